@@ -1,0 +1,21 @@
+package sqltype
+
+// minStoredScale leaves room for later values with more decimals than the first load had.
+const minStoredScale = 9
+
+// NumericExtent is the room that a set of plain numerics needs.
+type NumericExtent struct {
+	IntegerDigits int
+	Scale         int
+	// Special says that NaN or an infinity is among them.
+	Special bool
+}
+
+// StoredType returns the Padded decimal that holds every value, or plain numeric, which is stored as text.
+func (e NumericExtent) StoredType() Type {
+	scale := max(e.Scale, minStoredScale)
+	if e.Special || e.IntegerDigits+scale > MaxPrecision {
+		return Of(Numeric)
+	}
+	return Type{Kind: Numeric, Precision: MaxPrecision, Scale: scale, Form: Padded}
+}
