@@ -1,5 +1,7 @@
 package sqltype
 
+import "strings"
+
 // minStoredScale leaves room for later values with more decimals than the first load had.
 const minStoredScale = 9
 
@@ -9,6 +11,17 @@ type NumericExtent struct {
 	Scale         int
 	// Special says that NaN or an infinity is among them.
 	Special bool
+}
+
+// Add makes room for a numeric as PostgreSQL prints it. Trailing zeros need none.
+func (e *NumericExtent) Add(text string) {
+	if text == "NaN" || strings.HasSuffix(text, "Infinity") {
+		e.Special = true
+		return
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	e.IntegerDigits = max(e.IntegerDigits, len(strings.TrimLeft(whole, "-0")))
+	e.Scale = max(e.Scale, len(strings.TrimRight(fraction, "0")))
 }
 
 // StoredType returns the Padded decimal that holds every value, or plain numeric, which is stored as text.
