@@ -1,0 +1,76 @@
+package parser
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/headgatedb/headgate/planner/internal/ast"
+	"github.com/headgatedb/headgate/secrets"
+)
+
+var (
+	// harmlessOptions are the connection options whose values may be kept.
+	harmlessOptions = strings.Fields(`host port database user sslmode path max_connections numeric_as on_unrepresentable`)
+	credentialWords = strings.Fields(`secret password connection options`)
+)
+
+// guardCredentials stops errors from quoting the rest of the query string once a credential may
+// follow. It reaches past the statement because a stray quote or semicolon can split a password.
+func (c *cursor) guardCredentials() {
+	first := slices.IndexFunc(c.tokens, func(t token) bool { return slices.Contains(credentialWords, t.word) })
+	if verb := c.tokens[0].word; (verb == "create" || verb == "alter") && len(c.tokens) > 1 &&
+		c.tokens[1].word != "table" && c.tokens[1].word != "schema" && !c.at("create or replace table") {
+		first = 1
+	}
+	if first >= 0 {
+		c.quotableBefore = min(c.quotableBefore, c.tokens[first].end)
+	}
+}
+
+// hide marks the tokens from first up to the cursor for redaction.
+func (c *cursor) hide(first int) {
+	if c.hidden == nil {
+		c.hidden = map[int]bool{}
+	}
+	for i := first; i < c.next; i++ {
+		c.hidden[i] = true
+	}
+}
+
+// credential reads a string literal that must not be kept.
+func (c *cursor) credential() secrets.Value {
+	first := c.next
+	value := secrets.NewValue(c.stringLiteral())
+	c.hide(first)
+	return value
+}
+
+// isHarmless also looks at the value, since a URL or a connection string may be pasted anywhere.
+func isHarmless(option ast.Option) bool {
+	return slices.Contains(harmlessOptions, option.Name) && !strings.ContainsAny(option.Value.Reveal(), "@=")
+}
+
+func (c *cursor) redacted() string {
+	if !c.confidential {
+		return c.sql[c.tokens[0].start:c.tokens[len(c.tokens)-1].end]
+	}
+	var text strings.Builder
+	for i, t := range c.tokens {
+		if c.hidden[i] && c.hidden[i-1] {
+			continue
+		}
+		if i > 0 {
+			gap := c.sql[c.tokens[i-1].end:t.start]
+			if strings.TrimSpace(gap) != "" {
+				gap = " " // a comment may hold the old password
+			}
+			text.WriteString(gap)
+		}
+		if c.hidden[i] {
+			text.WriteString("'" + secrets.Redacted + "'")
+		} else {
+			text.WriteString(c.text(t))
+		}
+	}
+	return text.String()
+}
