@@ -81,6 +81,14 @@ type When struct {
 	Condition, Result Expr
 }
 
+// Let computes Value once and calls it Name within Body. With Each, Value is an array, Name is each
+// of its elements in turn, and the result is the array of the bodies. No subquery refers to Name.
+type Let struct {
+	Name        *Column
+	Value, Body Expr
+	Each        bool
+}
+
 // Aggregate is an aggregate call, or with Over set a window call.
 type Aggregate struct {
 	Func     string
@@ -152,6 +160,14 @@ func (c *Call) Type() sqltype.Type { return c.Returns }
 
 // Type implements Expr.
 func (c *Case) Type() sqltype.Type { return c.Else.Type() }
+
+// Type implements Expr.
+func (l *Let) Type() sqltype.Type {
+	if l.Each {
+		return sqltype.ArrayOf(l.Body.Type())
+	}
+	return l.Body.Type()
+}
 
 // Type implements Expr.
 func (a *Aggregate) Type() sqltype.Type { return a.Returns }

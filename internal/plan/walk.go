@@ -14,6 +14,8 @@ func Operands(expr Expr) []*Expr {
 			places.add(&e.Whens[i].Condition, &e.Whens[i].Result)
 		}
 		places.add(&e.Else)
+	case *Let:
+		places.add(&e.Value, &e.Body)
 	case *Aggregate:
 		places.addAll(e.Args)
 		places.add(&e.Filter)
@@ -93,9 +95,12 @@ func Walk(relation Relation, visit func(Relation)) {
 	for _, input := range Inputs(relation) {
 		Walk(input, visit)
 	}
+	// ORDER BY and GROUP BY share an expression with the output that they name.
+	seen := map[*Subquery]bool{}
 	for _, clause := range Clauses(relation) {
 		WalkExpr(*clause, func(expr Expr) bool {
-			if subquery, ok := expr.(*Subquery); ok {
+			if subquery, ok := expr.(*Subquery); ok && !seen[subquery] {
+				seen[subquery] = true
 				Walk(subquery.Query, visit)
 			}
 			return true
