@@ -1,0 +1,60 @@
+package audit
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// Filter selects the events of a workspace.
+type Filter struct {
+	Workspace string
+	// PrincipalID says whose events to read, unless Everyone is set.
+	PrincipalID string
+	Everyone    bool
+}
+
+const selectEvents = `
+	SELECT d.event_id, d.event_time, d.action, d.object_kind, d.object_name, d.outcome, d.reason,
+	       s.workspace_id, s.statement_id, s.principal_id, s.principal, s.via, s.statement, s.client_addr, s.application_name, s.tags,
+	       coalesce(c.outcome, ''), coalesce(c.reason, ''), coalesce(c.target_name, ''), c.snapshot_id, c.row_count
+	FROM audit_decisions d
+	JOIN audit_statements s ON s.workspace_id = d.workspace_id AND s.statement_id = d.statement_id
+	LEFT JOIN audit_completions c ON c.workspace_id = d.workspace_id AND c.statement_id = d.statement_id
+	WHERE d.workspace_id = $1 AND ($2 OR s.principal_id = $3)
+	ORDER BY d.event_id`
+
+// Events calls each for the selected events, oldest first, holding one at a time in memory. It
+// stops at the first error from each and returns it.
+func (l *Log) Events(ctx context.Context, filter Filter, each func(Event) error) error {
+	return l.store.Query(ctx, func(rows *sql.Rows) error {
+		event, err := scanEvent(rows)
+		if err != nil {
+			return err
+		}
+		return each(event)
+	}, selectEvents, filter.Workspace, filter.Everyone, filter.PrincipalID)
+}
+
+func scanEvent(rows *sql.Rows) (Event, error) {
+	var (
+		e      Event
+		c      Completion
+		micros int64
+	)
+	s := &e.Statement
+	err := rows.Scan(&e.ID, &micros, &e.Action, &e.ObjectKind, &e.ObjectName, &e.Outcome, &e.Reason,
+		&s.Workspace, &s.ID, &s.PrincipalID, &s.Principal, &s.Via, &s.Text, &s.ClientAddr, &s.ApplicationName, &s.Tags,
+		&c.Outcome, &c.Reason, &c.Target, &c.SnapshotID, &c.RowCount)
+	if err != nil {
+		return Event{}, err
+	}
+	e.Time = time.UnixMicro(micros).UTC()
+	if e.Outcome == Allowed && c.Outcome != "" {
+		e.Outcome, e.Reason = c.Outcome, c.Reason
+		if c.Target == "" || c.Target == e.ObjectName {
+			e.SnapshotID, e.RowCount = c.SnapshotID, c.RowCount
+		}
+	}
+	return e, nil
+}
