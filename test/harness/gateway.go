@@ -109,12 +109,22 @@ func (g *Gateway) Psql(t testing.TB, user, password string, args ...string) *exe
 // Connect opens a session with a gateway or a PostgreSQL. It is closed when the test ends.
 func Connect(t testing.TB, connString string) *Session {
 	t.Helper()
-	config, err := pgx.ParseConfig(connString)
+	s, err := TryConnect(t, connString)
 	Check(t, err)
+	return s
+}
+
+// TryConnect is Connect for a login that may be refused.
+func TryConnect(t testing.TB, connString string) (*Session, error) {
+	config, err := pgx.ParseConfig(connString)
+	if err != nil {
+		return nil, err
+	}
 	s := &Session{}
 	config.OnNotice = s.addNotice
-	s.Conn, err = pgx.ConnectConfig(t.Context(), config)
-	Check(t, err)
+	if s.Conn, err = pgx.ConnectConfig(t.Context(), config); err != nil {
+		return nil, err
+	}
 	t.Cleanup(func() { _ = s.Conn.Close(context.Background()) })
-	return s
+	return s, nil
 }
