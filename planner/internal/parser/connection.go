@@ -5,8 +5,8 @@ import (
 
 	"github.com/jackc/pgerrcode"
 
+	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/sqlerr"
-	"github.com/headgatedb/headgate/planner/internal/ast"
 )
 
 func (c *cursor) createSecret(replace bool) ast.Node {

@@ -3,8 +3,8 @@ package parser
 import (
 	"strings"
 
+	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/sqlerr"
-	"github.com/headgatedb/headgate/planner/internal/ast"
 )
 
 // source is what the statements of one query string share.

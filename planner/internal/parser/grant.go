@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/headgatedb/headgate/planner/internal/ast"
+	"github.com/headgatedb/headgate/internal/ast"
 )
 
 // privileges come before those that are a prefix of them.

@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgerrcode"
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/sqlerr"
-	"github.com/headgatedb/headgate/planner/internal/ast"
 )
 
 // maxParams is the most parameters that the wire protocol can bind.

@@ -1,7 +1,7 @@
 package parser
 
 import (
-	"github.com/headgatedb/headgate/planner/internal/ast"
+	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/secrets"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/jackc/pgerrcode"
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/sqlerr"
-	"github.com/headgatedb/headgate/planner/internal/ast"
 )
 
 // query reads SELECT, INSERT, UPDATE, DELETE or MERGE.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/headgatedb/headgate/planner/internal/ast"
+	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/secrets"
 )
 
@@ -17,14 +17,18 @@ var (
 // guardCredentials stops errors from quoting the rest of the query string once a credential may
 // follow. It reaches past the statement because a stray quote or semicolon can split a password.
 func (c *cursor) guardCredentials() {
-	first := slices.IndexFunc(c.tokens, func(t token) bool { return slices.Contains(credentialWords, t.word) })
-	if verb := c.tokens[0].word; (verb == "create" || verb == "alter") && len(c.tokens) > 1 &&
-		c.tokens[1].word != "table" && c.tokens[1].word != "schema" && !c.at("create or replace table") {
-		first = 1
+	for i, t := range c.tokens {
+		if slices.Contains(credentialWords, t.word) || i > 0 && mayDefineCredential(c.tokens[i-1:]) {
+			c.quotableBefore = min(c.quotableBefore, t.end)
+			return
+		}
 	}
-	if first >= 0 {
-		c.quotableBefore = min(c.quotableBefore, c.tokens[first].end)
-	}
+}
+
+// mayDefineCredential reports whether tokens start a CREATE or ALTER of anything not known to be harmless.
+func mayDefineCredential(tokens []token) bool {
+	return (tokens[0].word == "create" || tokens[0].word == "alter") &&
+		tokens[1].word != "table" && tokens[1].word != "schema" && !matches(tokens[1:], "or replace table")
 }
 
 // hide marks the tokens from first up to the cursor for redaction.

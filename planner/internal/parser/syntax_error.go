@@ -75,7 +75,7 @@ func (c *cursor) grammarError(err *sqlerr.Error, offset int32) {
 	c.next = index
 	hint := generalHint
 	for _, t := range c.tokens[max(index-1, 0):min(index+1, len(c.tokens))] {
-		if keyword := misspelt(t, commonKeywords); keyword != "" {
+		if keyword := misspelt(t, commonKeywords); keyword != "" && !t.isKeyword() {
 			hint = didYouMean(keyword)
 		}
 	}
@@ -120,7 +120,7 @@ func byteOffset(text string, position int) int32 {
 
 // misspelt returns the keyword that t is one slip of the fingers away from, if there is one.
 func misspelt(t token, keywords []string) string {
-	if t.kind != pg.Token_IDENT || len(t.word) < 3 || slices.Contains(keywords, t.word) {
+	if !t.isName() || len(t.word) < 3 || slices.Contains(keywords, t.word) {
 		return ""
 	}
 	for _, keyword := range keywords {

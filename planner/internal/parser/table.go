@@ -3,7 +3,7 @@ package parser
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"github.com/headgatedb/headgate/planner/internal/ast"
+	"github.com/headgatedb/headgate/internal/ast"
 )
 
 // createTable reads on from after CREATE [OR REPLACE] TABLE. It takes out what PostgreSQL's grammar

@@ -6,7 +6,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"github.com/headgatedb/headgate/planner/internal/ast"
+	"github.com/headgatedb/headgate/internal/ast"
 )
 
 // utility reads the statements about transactions and settings, DEALLOCATE and TRUNCATE.
