@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"os"
 
 	"github.com/apache/iceberg-go"
 	"github.com/apache/iceberg-go/table"
@@ -101,10 +101,10 @@ func (w *Writer) Abort() error {
 }
 
 // removeFiles takes a file that is already gone as removed.
-func removeFiles(files *storage.FS, locations []string) error {
+func removeFiles(fs *storage.FS, locations []string) error {
 	var failures []error
 	for _, location := range locations {
-		if err := files.Remove(location); !errors.Is(err, fs.ErrNotExist) {
+		if err := fs.Remove(location); !errors.Is(err, os.ErrNotExist) {
 			failures = append(failures, err)
 		}
 	}

@@ -41,7 +41,9 @@ func Zstd(level int) Codec {
 		encoder, ok := zstdEncoders[speed].Get().(*zstd.Encoder)
 		if !ok {
 			encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1),
-				zstd.WithWindowSize(pageBytes), zstd.WithZeroFrames(true))
+				zstd.WithWindowSize(pageBytes), zstd.WithZeroFrames(true),
+				// Or else the fast levels store pages of unordered integers as they are.
+				zstd.WithAllLitEntropyCompression(true))
 			if err != nil {
 				return nil, err
 			}

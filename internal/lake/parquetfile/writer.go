@@ -1,8 +1,8 @@
 // Package parquetfile writes column buffers as Parquet files in Iceberg's physical types.
 //
-// It builds its own pages, since the libraries' column writers spend most of a load's CPU on work
-// done value by value. It uses only what every reader has: version 1 data pages, either plain or
-// dictionary-encoded, with one encoding for a whole column chunk.
+// It builds its own pages, which takes less CPU than the libraries' column writers and lets it see
+// a whole column chunk before it chooses an encoding. It uses only what every reader has: version 1
+// data pages, either plain or dictionary-encoded.
 package parquetfile
 
 import (
