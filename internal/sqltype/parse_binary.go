@@ -144,8 +144,9 @@ func (r *binaryReader) value(t Type) (Value, error) {
 
 // checkOID refuses another built-in type. Other OIDs differ between servers, so they prove nothing.
 func checkOID(oid int, t Type) error {
-	if sent, builtIn := FromOID(uint32(oid), -1); builtIn && sent.OID() != t.OID() {
-		return sqlerr.New(pgerrcode.DatatypeMismatch, "binary data has type %d (%s) instead of expected %d (%s)", oid, sent, t.OID(), t)
+	const firstGeneratedOID = 10000
+	if sent := uint32(oid); sent < firstGeneratedOID && sent != t.OID() {
+		return sqlerr.New(pgerrcode.DatatypeMismatch, "binary data has type %d instead of expected %d (%s)", sent, t.OID(), t)
 	}
 	return nil
 }

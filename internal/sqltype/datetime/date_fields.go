@@ -70,7 +70,7 @@ func (m *moment) readDate(token string) error {
 			}
 		}
 	}
-	if m.seen&^(partZone|partWeekday) != partDate {
+	if len(fields) < 2 || m.seen&^(partZone|partWeekday) != partDate {
 		return errFormat
 	}
 	return nil

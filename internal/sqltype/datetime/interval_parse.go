@@ -73,6 +73,7 @@ func ParseInterval(text string) (Interval, error) {
 // wordReader takes the tokens from the right, so that it meets each unit before its number.
 type wordReader struct {
 	*intervalSum
+	// unit is that of the next number. It is zero right before "ago", where a number needs its own.
 	unit unit
 	// awaitsNumber says that the last token was a unit's name.
 	awaitsNumber bool
@@ -102,7 +103,7 @@ func (s *intervalSum) readWords(text string) error {
 
 func (r *wordReader) use(units ...unit) error {
 	for _, u := range units {
-		if u == (unit{}) || slices.Contains(r.used, u) {
+		if slices.Contains(r.used, u) {
 			return errFormat
 		}
 	}
@@ -165,7 +166,7 @@ func (r *wordReader) readYearMonth(yearText, monthText string, sign int64) error
 func (r *wordReader) readQuantity(body string, sign int64) error {
 	wholeText, decimals, _ := strings.Cut(body, ".")
 	fraction, err := fractionOf(decimals)
-	if err != nil || wholeText != "" && !allDigits(wholeText) {
+	if err != nil || wholeText != "" && !allDigits(wholeText) || r.unit == (unit{}) {
 		return errFormat
 	}
 	signed := "0" + wholeText
