@@ -46,12 +46,12 @@ const (
 
 var commonOptions = []Option{
 	{Name: maxConnectionsOption, Default: "8", Check: IntegerBetween(1, 1024)},
-	{Name: numericAsOption, PerCatalog: true, Check: func(value string) error {
+	{Name: numericAsOption, Check: func(value string) error {
 		_, err := parseNumericAs(value)
 		return err
 	}},
 	{
-		Name: onUnrepresentableOption, PerCatalog: true, Default: string(Refuse),
+		Name: onUnrepresentableOption, Default: string(Refuse),
 		Allowed: []string{string(Refuse), string(Null), string(Clamp)},
 	},
 }
