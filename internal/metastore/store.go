@@ -61,8 +61,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		return err
 	}
 	if err := tx.Commit(); err != nil {
-		return sqlerr.New(pgerrcode.StatementCompletionUnknown, "%w", fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)).
-			WithHint("Check the gateway's disk, and look whether the change took effect before running it again.")
+		return unconfirmed(err)
 	}
 	return nil
 }
@@ -81,6 +80,15 @@ func (t *Tx) Exec(statement string, args ...any) (int64, error) {
 	}
 	changed, err := result.RowsAffected()
 	return changed, describe("write to", err)
+}
+
+func unconfirmed(err error) error {
+	code := pgerrcode.StatementCompletionUnknown
+	if isDiskFull(err) {
+		code = pgerrcode.DiskFull
+	}
+	return sqlerr.New(code, "%w", fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)).
+		WithHint("Check the gateway's disk, and look whether the change took effect before running it again.")
 }
 
 func describe(verb string, err error) error {
