@@ -2,9 +2,12 @@
 package duckdb
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -32,8 +35,8 @@ type Engine struct {
 
 	mu     sync.Mutex
 	closed bool
-	// running holds the queries that have a connection.
-	running   map[*rows]struct{}
+	// running holds the queries that have a connection, by its id.
+	running   map[uint64]*rows
 	closeOnce sync.Once
 }
 
@@ -41,7 +44,7 @@ var errEngineClosed = sqlerr.New(pgerrcode.AdminShutdown, "the query engine is s
 
 // Open starts an engine.
 func Open(config Config) (*Engine, error) {
-	e := &Engine{running: map[*rows]struct{}{}}
+	e := &Engine{running: map[uint64]*rows{}}
 	err := e.openDatabase(config)
 	if err == nil {
 		err = e.setUp(config.AllowedDirs)
@@ -84,13 +87,14 @@ func (e *Engine) openDatabase(config Config) error {
 }
 
 // setUp registers the functions, then shuts off the host and locks every setting.
+// Without IEEE operations, sqrt(-1), ln(0) and 1.0/0 are errors, as in PostgreSQL.
 func (e *Engine) setUp(allowedDirs []string) error {
 	var connection capi.Connection
 	if capi.Connect(e.database, &connection) == capi.StateError {
 		return errors.New("cannot connect to it")
 	}
 	defer capi.Disconnect(&connection)
-	if err := registerFunctions(connection); err != nil {
+	if err := e.registerFunctions(connection); err != nil {
 		return err
 	}
 	quoted := make([]string, len(allowedDirs))
@@ -107,6 +111,7 @@ func (e *Engine) setUp(allowedDirs []string) error {
 	return execute(connection, raiseMacro+`;
 		SET GLOBAL TimeZone = 'UTC';
 		SET GLOBAL Calendar = 'gregorian';
+		SET GLOBAL ieee_floating_point_ops = false;
 		SET GLOBAL allow_persistent_secrets = false;
 		SET GLOBAL enable_external_file_cache = false;
 		SET GLOBAL allowed_directories = [`+strings.Join(quoted, ", ")+`];
@@ -133,24 +138,43 @@ func (e *Engine) admit(r *rows) error {
 	if capi.Connect(e.database, &r.connection) == capi.StateError {
 		return sqlerr.New(pgerrcode.InternalError, "cannot connect to the query engine")
 	}
-	e.running[r] = struct{}{}
+	var client capi.ClientContext
+	capi.ConnectionGetClientContext(r.connection, &client)
+	r.id = connectionID(client)
+	e.running[r.id] = r
 	return nil
+}
+
+// connectionID returns the id of a client context's connection, and frees the context.
+func connectionID(client capi.ClientContext) uint64 {
+	defer capi.DestroyClientContext(&client)
+	return uint64(capi.ClientContextGetConnectionId(client))
+}
+
+// contextOf returns the context of the query that runs on a connection.
+func (e *Engine) contextOf(id uint64) context.Context {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if r, ok := e.running[id]; ok {
+		return r.ctx
+	}
+	return context.Background()
 }
 
 func (e *Engine) forget(r *rows) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	delete(e.running, r)
+	delete(e.running, r.id)
 }
 
 // Close stops the queries that still run, and frees the engine. It may be called more than once.
 func (e *Engine) Close() {
 	e.closeOnce.Do(func() {
 		e.mu.Lock()
-		running := e.running
-		e.closed, e.running = true, nil
+		running := slices.Collect(maps.Values(e.running))
+		e.closed = true
 		e.mu.Unlock()
-		for r := range running {
+		for _, r := range running {
 			r.stop(errEngineClosed)
 		}
 		capi.Close(&e.database)

@@ -22,6 +22,7 @@ var errRowsClosed = sqlerr.New(pgerrcode.QueryCanceled, "the query was closed be
 // rows is a running query.
 type rows struct {
 	engine *Engine
+	id     uint64
 	// The cause of ctx says why the query ended: it is io.EOF after the last row.
 	ctx    context.Context
 	cancel context.CancelCauseFunc

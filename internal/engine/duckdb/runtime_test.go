@@ -211,6 +211,20 @@ func TestClosingTheEngineStopsItsQueries(t *testing.T) {
 	wantCode(t, err, "57P01")
 }
 
+func TestAFunctionStopsWithinItsChunk(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	calls := 0
+	withFunction(t, func(args []sqltype.Value) (sqltype.Value, error) {
+		calls++
+		cancel()
+		return args[0], nil
+	})
+	_, err := runTexts(ctx, startEngine(t, Config{Threads: 1}), `SELECT probe(range) FROM range(2000)`)
+	if wantCode(t, err, "57014"); calls != 1 {
+		t.Errorf("%d rows were computed", calls)
+	}
+}
+
 func TestAPanicInAFunctionFailsOnlyItsQuery(t *testing.T) {
 	withFunction(t, func([]sqltype.Value) (sqltype.Value, error) { panic("broken") })
 	e := startEngine(t, Config{})

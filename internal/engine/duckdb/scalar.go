@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -32,7 +33,8 @@ func logicalType(kind sqltype.Kind) capi.LogicalType {
 }
 
 // apply computes a chunk. It runs on the engine's threads, where a panic would end the process.
-func (f *function) apply(input capi.DataChunk, output capi.Vector) (err error) {
+// The engine notices an interrupt only between chunks, and a chunk of huge numbers can take minutes, so it watches ctx.
+func (f *function) apply(ctx context.Context, input capi.DataChunk, output capi.Vector) (err error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			err = fmt.Errorf("function %s failed: %v", f.name, recovered)
@@ -52,6 +54,9 @@ func (f *function) apply(input capi.DataChunk, output capi.Vector) (err error) {
 	results := resultWriter{vector: output, column: column{data: capi.VectorGetData(output)}, kind: f.result}
 	args := make([]sqltype.Value, len(f.params))
 	for row := range arguments.Rows {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		var value sqltype.Value
 		if loadArguments(args, arguments, row); !slices.Contains(args, nil) {
 			if value, err = call(args); err != nil {

@@ -12,13 +12,16 @@ func TestGoFunctions(t *testing.T) {
 	e := startEngine(t, Config{})
 	const zoned, text = `'{"kind":"timestamptz"}'`, `'{"kind":"text"}'`
 	for query, want := range map[string]string{
-		`hg_numeric('div', '1', '3')`:                                   "0.33333333333333333333",
-		`hg_numeric('div', '1', '0')`:                                   "22012",
-		`hg_numeric('round', '1.255', 2)`:                               "1.26",
-		`hg_numeric('trunc', '1255', '-2')`:                             "1200",
-		`hg_numeric('scale', v) FROM (VALUES ('NaN'), ('1.50')) t(v)`:   "NULL|2",
-		`hg_numeric('neg', v) FROM (VALUES (NULL), ('1'), (NULL)) t(v)`: "NULL|-1|NULL",
-		`hg_numeric('cube', '1')`:                                       "XX000",
+		`hg_numeric('div', '1', '3')`:                                                                  "0.33333333333333333333",
+		`hg_numeric('div', '1', '0')`:                                                                  "22012",
+		`hg_numeric('round', '1.255', 2)`:                                                              "1.26",
+		`hg_numeric('trunc', '1255', '-2')`:                                                            "1200",
+		`hg_numeric('scale', v) FROM (VALUES ('NaN'), ('1.50')) t(v)`:                                  "NULL|2",
+		`hg_numeric('neg', v) FROM (VALUES (NULL), ('1'), (NULL)) t(v)`:                                "NULL|-1|NULL",
+		`hg_numeric('abs', v) FROM (VALUES ('-1'), ('1')) t(v) GROUP BY hg_numeric('abs', v)`:          "1",
+		`DISTINCT hg_numeric('abs', v) FROM (VALUES ('-1'), ('1')) t(v) ORDER BY hg_numeric('abs', v)`: "1",
+		`v FROM (SELECT hg_numeric('abs', v) FROM (VALUES ('-1'), ('2')) t(v) UNION ALL SELECT '3') u(v) WHERE hg_numeric('neg', v) = '-1'`: "1",
+		`hg_numeric('cube', '1')`: "XX000",
 		`v FROM (VALUES ('NaN'), ('10'), ('-1.5'), ('9.99'), ('-1')) t(v) ORDER BY hg_numeric_key(v)`:                    "-1.5|-1|9.99|10|NaN",
 		`(hg_numeric_key('1.0') = hg_numeric_key('1.00'))::VARCHAR`:                                                      "true",
 		`hg_interval_text(hg_interval('P1Y2DT3H') * 2)`:                                                                  "2 years 4 days 06:00:00",

@@ -108,7 +108,15 @@ func (n Number) positivePower(exponent, trimmed Number) (Number, error) {
 		}
 		return power.Round(scale)
 	}
-	return n.approximatePower(exponent, int(digits), scale)
+	if n.compareToOne() == 0 {
+		return one.Round(scale)
+	}
+	precision := uint(max(int(digits)+scale, 0)+max(exponent.Magnitude(), 0))*10/3 + guardBits
+	if isInt32 {
+		return fromFloat(raise(n.float(precision), count), scale)
+	}
+	logarithm := ln(n.float(precision))
+	return fromFloat(exp(logarithm.Mul(logarithm, exponent.float(precision))), scale)
 }
 
 // powerDigits estimates exponent * log10(n).
@@ -129,16 +137,25 @@ func (n Number) powerDigits(exponent Number) float64 {
 	return digits
 }
 
-// approximatePower computes e^(exponent * ln n), a result of about so many integer digits.
-func (n Number) approximatePower(exponent Number, digits, scale int) (Number, error) {
-	if n.compareToOne() == 0 {
-		return one.Round(scale)
+// raise returns x^count at x's precision, by squaring x in place.
+func raise(x *big.Float, count int64) *big.Float {
+	if count < 0 {
+		x, count = x.Quo(big.NewFloat(1), x), -count
 	}
-	precision := uint(max(digits+scale, 0)+max(exponent.Magnitude(), 0))*10/3 + guardBits
-	logarithm := ln(n.float(precision))
-	power := exp(logarithm.Mul(logarithm, exponent.float(precision)))
-	power.Mul(power, new(big.Float).SetInt(pow10(scale)))
-	unscaled, _ := power.Add(power, big.NewFloat(0.5)).Int(nil)
+	power := big.NewFloat(1).SetPrec(x.Prec())
+	for ; count > 0; count >>= 1 {
+		if count&1 == 1 {
+			power.Mul(power, x)
+		}
+		x.Mul(x, x)
+	}
+	return power
+}
+
+// fromFloat rounds a positive x, which it uses up, to a scale.
+func fromFloat(x *big.Float, scale int) (Number, error) {
+	x.Mul(x, new(big.Float).SetInt(pow10(scale)))
+	unscaled, _ := x.Add(x, big.NewFloat(0.5)).Int(nil)
 	return Number{unscaled: unscaled, scale: scale}.bounded()
 }
 
