@@ -1,0 +1,27 @@
+package duckdb
+
+import (
+	"context"
+	"slices"
+
+	"github.com/headgatedb/headgate/internal/engine"
+	"github.com/headgatedb/headgate/internal/engine/duckdb/dialect"
+	"github.com/headgatedb/headgate/internal/sqltype"
+)
+
+func init() {
+	functions = slices.Concat(functions, textFunctions, patternFunctions, jsonFunctions, dateTimeFunctions)
+}
+
+// Query streams the rows of a bound tree. It ends as Run does.
+func (e *Engine) Query(ctx context.Context, q engine.Query) (engine.Rows, error) {
+	sql, err := dialect.Print(q)
+	if err != nil {
+		return nil, err
+	}
+	var types []sqltype.Type
+	for _, column := range q.Root.Columns() {
+		types = append(types, column.Of)
+	}
+	return e.Run(ctx, sql, types)
+}
