@@ -12,6 +12,7 @@ import "C"
 import (
 	"fmt"
 	"runtime/cgo"
+	"slices"
 	"unsafe"
 
 	capi "github.com/duckdb/duckdb-go-bindings"
@@ -25,11 +26,11 @@ type registration struct {
 	engine *Engine
 }
 
-// registerFunctions makes the table of functions known to the database. Entries of one name are overloads.
+// registerFunctions makes the tables of functions known to the database. Entries of one name are overloads.
 func (e *Engine) registerFunctions(connection capi.Connection) error {
 	overloads := map[string][]*function{}
-	for i := range slices.Concat(functions, textFunctions, patternFunctions, jsonFunctions, dateTimeFunctions) {
-		overloads[functions[i].name] = append(overloads[functions[i].name], &functions[i])
+	for i := range functions {
+		overloads[f.name] = append(overloads[f.name], &f)
 	}
 	for name, entries := range overloads {
 		set := capi.CreateScalarFunctionSet(name)
