@@ -12,7 +12,6 @@ import "C"
 import (
 	"fmt"
 	"runtime/cgo"
-	"slices"
 	"unsafe"
 
 	capi "github.com/duckdb/duckdb-go-bindings"
@@ -26,10 +25,10 @@ type registration struct {
 	engine *Engine
 }
 
-// registerFunctions makes the tables of functions known to the database. Entries of one name are overloads.
+// registerFunctions makes the table of functions known to the database. Entries of one name are overloads.
 func (e *Engine) registerFunctions(connection capi.Connection) error {
 	overloads := map[string][]*function{}
-	for i := range functions {
+	for _, f := range functions {
 		overloads[f.name] = append(overloads[f.name], &f)
 	}
 	for name, entries := range overloads {
