@@ -63,7 +63,12 @@ func (c *cursor) optionValue() string {
 func (c *cursor) property() ast.Option {
 	option := c.optionName()
 	c.accept("=")
+	first := c.next
 	option.Value = secrets.NewValue(c.optionValue())
+	if namesCredential(option.Name) {
+		c.confidential = true
+		c.hide(first)
+	}
 	return option
 }
 

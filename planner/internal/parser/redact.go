@@ -54,6 +54,12 @@ func isHarmless(option ast.Option) bool {
 	return slices.Contains(harmlessOptions, option.Name) && !strings.ContainsAny(option.Value.Reveal(), "@=")
 }
 
+// namesCredential spots table properties such as s3.secret-access-key, which other engines take.
+func namesCredential(property string) bool {
+	return slices.ContainsFunc([]string{"password", "secret", "token", "credential"},
+		func(word string) bool { return strings.Contains(property, word) })
+}
+
 func (c *cursor) redacted() string {
 	if !c.confidential {
 		return c.sql[c.tokens[0].start:c.tokens[len(c.tokens)-1].end]
