@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	_ "github.com/mattn/go-sqlite3" // The shop's own application writes through this driver.
 )
@@ -28,6 +30,9 @@ FROM n;`
 
 // CreateShop writes the sample source, a SQLite database of customers and their orders.
 func CreateShop(ctx context.Context, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
 	return changeShop(ctx, path, shopSchema)
 }
 

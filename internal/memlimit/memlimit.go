@@ -1,4 +1,4 @@
-// Package memlimit decides how much memory the gateway may use.
+// Package memlimit decides how much memory the query engine may use.
 package memlimit
 
 import (
@@ -40,7 +40,8 @@ func Parse(text string) (int64, error) {
 	}
 }
 
-// Default returns three quarters of the memory that this process's cgroup, or else the machine, has.
+// Default returns half of the memory that this process's cgroup, or else the machine, has.
+// The rest is left for what the engine does not count: load buffers, sessions and metadata.
 func Default() int64 {
 	return defaultIn(os.DirFS("/"))
 }
@@ -50,7 +51,7 @@ func defaultIn(root fs.FS) int64 {
 	if len(limits) == 0 {
 		return fallback
 	}
-	return max(slices.Min(limits)/4*3, minimum)
+	return max(slices.Min(limits)/2, minimum)
 }
 
 // cgroupLimits returns the limits of the process's cgroup and of those above it, in version 1 or 2.

@@ -27,15 +27,15 @@ func TestDefault(t *testing.T) {
 		"nothing known": {nil, 4 << 30},
 		"unlimited cgroup": {map[string]string{
 			"proc/meminfo": machine, "proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "max\n",
-		}, 12 << 30},
+		}, 8 << 30},
 		"limit on a parent cgroup": {map[string]string{
 			"proc/meminfo": machine, "proc/self/cgroup": "0::/a/b\n",
 			"sys/fs/cgroup/a/b/memory.max": "8589934592\n", "sys/fs/cgroup/a/memory.max": "4294967296\n",
-		}, 3 << 30},
+		}, 2 << 30},
 		"version 1 in a container": {map[string]string{
 			"proc/meminfo": machine, "proc/self/cgroup": "5:cpu:/x\n4:memory:/docker/abc\n",
 			"sys/fs/cgroup/memory/memory.limit_in_bytes": "1073741824\n",
-		}, 768 << 20},
+		}, 512 << 20},
 	} {
 		root := fstest.MapFS{}
 		for file, content := range c.files {

@@ -54,6 +54,14 @@ func ModuleRoot() (string, error) {
 	return "", errors.New("the tests must run inside the repository")
 }
 
+// CacheDir returns the directory that keeps programs and generated data between runs.
+func CacheDir(t testing.TB) string {
+	t.Helper()
+	bin, err := postgresBin()
+	check(t, err)
+	return filepath.Join(bin, "..", "..")
+}
+
 // provision installs a program if need be and returns the directory of its executables.
 func provision(name string) (string, error) {
 	root, err := ModuleRoot()

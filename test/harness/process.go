@@ -1,11 +1,11 @@
 package harness
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
 	"syscall"
 	"testing"
@@ -113,12 +113,20 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
-// Usage returns the CPU time and the peak resident bytes of a process that has ended.
-func (p *Process) Usage() (cpu time.Duration, peakRSS int64) {
+var peakResident = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+// StopAndMeasure is Stop, and returns the CPU time and the peak resident bytes of the process's whole life.
+func (p *Process) StopAndMeasure(t testing.TB) (cpu time.Duration, peakRSS int64) {
+	t.Helper()
+	// On Linux the peak that wait reports includes the parent's, so it is taken from /proc there.
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	p.Stop(t)
 	state := p.cmd.ProcessState
 	peakRSS = state.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "linux" {
-		peakRSS *= 1024
+	if match := peakResident.FindSubmatch(status); match != nil {
+		kibibytes, err := strconv.ParseInt(string(match[1]), 10, 64)
+		Check(t, err)
+		peakRSS = kibibytes << 10
 	}
 	return state.UserTime() + state.SystemTime(), peakRSS
 }
