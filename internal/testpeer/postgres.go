@@ -45,7 +45,7 @@ type PostgresOptions struct {
 
 // supervisor runs the server until its own input closes, which happens at the latest when the test
 // process dies. SIGQUIT is PostgreSQL's immediate shutdown.
-const supervisor = `exec 3<&0; "$@" & server=$!; (read -r _ <&3; kill -QUIT $server) & wait $server`
+const supervisor = `exec 3<&0; "$@" & server=$!; (read -r _ <&3; kill -QUIT $server) & wait $server && rm -rf data`
 
 var (
 	postgresBin    = sync.OnceValues(func() (string, error) { return provision("postgres") })

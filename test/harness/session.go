@@ -85,14 +85,14 @@ func (s *Session) Expect(t testing.TB, sql string, want ...string) {
 }
 
 // Refuse runs a statement that must fail with a SQLSTATE.
-func (s *Session) Refuse(t testing.TB, sql, code string) *pgconn.PgError {
+func (s *Session) Refuse(t testing.TB, sql, code string) pgconn.PgError {
 	t.Helper()
 	_, err := s.Try(sql)
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok || refusal.Code != code {
 		t.Fatalf("%.2000s\n got: %s\nwant: SQLSTATE %s", sql, DescribeError(err), code)
 	}
-	return refusal
+	return *refusal
 }
 
 // Background starts a statement and returns the channel of its outcome.
