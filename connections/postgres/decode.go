@@ -112,17 +112,24 @@ func (d *decoder) append(data []byte) error {
 		if len(data) == 0 || data[0] != jsonbVersion {
 			return errMalformed
 		}
-		v.AppendBytes(data[1:])
+		return d.appendText(data[1:])
+	case sqltype.Bytea, sqltype.UUID:
+		v.AppendBytes(data)
 	case sqltype.Array:
 		return d.appendArray(data)
 	case sqltype.Struct:
 		return d.appendStruct(data)
 	default:
-		if d.checkText && !utf8.Valid(data) {
-			return d.settleText(data)
-		}
-		v.AppendBytes(data)
+		return d.appendText(data)
 	}
+	return nil
+}
+
+func (d *decoder) appendText(data []byte) error {
+	if d.checkText && !utf8.Valid(data) {
+		return d.settleText(data)
+	}
+	d.vector.AppendBytes(data)
 	return nil
 }
 

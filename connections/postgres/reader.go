@@ -10,6 +10,7 @@ import (
 
 	"github.com/headgatedb/headgate/connections"
 	"github.com/headgatedb/headgate/connections/internal/fill"
+	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqlerr"
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
@@ -38,7 +39,8 @@ func (j *job) newReader() (*reader, error) {
 		r.decoders = append(r.decoders, newDecoder(vector, decoding{
 			column:         j.columns[i],
 			passUnstorable: !j.request.Storable && j.source.config.OnUnrepresentable == connections.Refuse,
-			checkText:      j.source.hasUncheckedText(vector.Type),
+			// A remote query can change the client encoding as it runs.
+			checkText: j.source.hasUncheckedText(vector.Type) || j.request.Scan.Table.Kind == plan.RemoteQuery,
 		}))
 	}
 	return r, nil

@@ -129,6 +129,35 @@ func TestWorkersDoNotQueueBehindAnAlter(t *testing.T) {
 	conformance.Must(t, <-altered)
 }
 
+func TestRewriteInProgressDoesNotEmptyTheTable(t *testing.T) {
+	f := newFixture(t, "CREATE TABLE t AS SELECT 1 AS id; CREATE VIEW v AS TABLE t")
+	conn := sibling(t, f.Use.Definition.Options["database"]).Connect(t)
+	for _, name := range []string{"t", "v"} {
+		source, read := f.Open(t), make(chan conformance.Result)
+		scan := source.Table(name)
+		_, err := conn.Exec(t.Context(), "BEGIN; TRUNCATE t; INSERT INTO t VALUES (2)")
+		conformance.Must(t, err)
+		go func() {
+			result, _ := scan.Read()
+			read <- result
+		}()
+		await(t, f, "SELECT count(*) > 0 FROM pg_locks WHERE NOT granted")
+		_, err = conn.Exec(t.Context(), "COMMIT")
+		conformance.Must(t, err)
+		if result := <-read; !slices.Equal(result.Rows, []string{"2"}) {
+			t.Errorf("%s has the rows %q", name, result.Rows)
+		}
+		source.Close()
+	}
+}
+
+func TestForeignChild(t *testing.T) {
+	f := newFixture(t, large+`CREATE EXTENSION file_fdw; CREATE SERVER files FOREIGN DATA WRAPPER file_fdw;
+		CREATE FOREIGN TABLE child () INHERITS (t) SERVER files OPTIONS (program 'echo 0,0,x', format 'csv')`)
+	result, err := f.Open(t).Table("t", "id").Read()
+	wantEachRowOnce(t, result, err, manyRows+1)
+}
+
 func TestRowSecurity(t *testing.T) {
 	f := newFixture(t, `CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (2), (3);
 		ALTER TABLE t ENABLE ROW LEVEL SECURITY; CREATE POLICY one ON t USING (id = 1)`)
@@ -172,6 +201,8 @@ func TestRemoteQueryLeavesNoTrace(t *testing.T) {
 	_, err = source.QueryRows("SELECT set_config('IntervalStyle', 'iso_8601', false), 1 AS a, 2 AS a")
 	conformance.Must(t, err)
 	source.Table("t").Want("1 day")
+	_, err = source.QueryRows("SELECT set_config('client_encoding', 'LATIN1', true), chr(233)")
+	conformance.WantError(t, err, pgerrcode.CharacterNotInRepertoire)
 	_, err = source.QueryRows("VALUES (current_date), ('infinity')")
 	conformance.WantError(t, err, pgerrcode.DatetimeFieldOverflow, "Row 2 of the result")
 }

@@ -59,14 +59,17 @@ func (s *source) enterSnapshot(ctx context.Context) error {
 	if s.inSnapshot {
 		return nil
 	}
-	sql := "ROLLBACK; " + s.lead.begin("REPEATABLE READ")
-	for _, r := range s.relations {
+	var waits, locks string
+	for key, r := range s.relations {
 		if r.lockable {
-			sql += "LOCK TABLE " + r.from + " IN ACCESS SHARE MODE;"
+			locks += "LOCK TABLE " + r.from + " IN ACCESS SHARE MODE;"
+		} else if key.query == "" {
+			// Only a query can lock this one, and that takes the snapshot first. So wait out any rewrite beforehand.
+			waits += "SELECT FROM " + r.from + " LIMIT 0;"
 		}
 	}
 	s.inSnapshot = true
-	return s.lead.exec(ctx, sql)
+	return s.lead.exec(ctx, waits+"ROLLBACK; "+s.lead.begin("REPEATABLE READ")+locks)
 }
 
 // MeasureNumerics implements connections.Source.
