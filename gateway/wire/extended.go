@@ -177,7 +177,7 @@ func (c *conn) advance(p *portal, limit int64) error {
 	case suspended:
 		c.out.send(&pgproto3.PortalSuspended{})
 	default:
-		c.out.send(&pgproto3.CommandComplete{CommandTag: []byte(c.complete(p, sent))})
+		c.out.send(&pgproto3.CommandComplete{CommandTag: []byte(p.complete(sent))})
 	}
 	return nil
 }

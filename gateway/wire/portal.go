@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgerrcode"
 
+	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/session"
 	"github.com/headgatedb/headgate/internal/sqlerr"
@@ -56,6 +57,10 @@ func (c *conn) findPortal(name string) (*portal, error) {
 
 func (c *conn) start(p *portal) error {
 	p.state = portalRunning
+	switch p.statement.Node.(type) {
+	case *ast.Commit, *ast.Rollback:
+		c.closePortalsExcept(p) // their results must close before their transaction ends
+	}
 	result, err := c.session.Execute(p.ctx, p.statement, p.params)
 	if err != nil {
 		return err
@@ -98,13 +103,10 @@ func (c *conn) sendRows(p *portal, limit int64) (sent int64, suspended bool, err
 }
 
 // complete finishes a portal that has no more rows, and returns its command tag.
-func (c *conn) complete(p *portal, sent int64) string {
+func (p *portal) complete(sent int64) string {
 	tag := p.result.Tag(sent)
 	p.state, p.emptyTag = portalFinished, p.result.Tag(0)
 	p.release()
-	if tag == "COMMIT" || tag == "ROLLBACK" {
-		c.closePortals()
-	}
 	return tag
 }
 
@@ -131,8 +133,12 @@ func (c *conn) closePortal(name string) {
 	}
 }
 
-func (c *conn) closePortals() {
-	for name := range c.portals {
-		c.closePortal(name)
+func (c *conn) closePortals() { c.closePortalsExcept(nil) }
+
+func (c *conn) closePortalsExcept(kept *portal) {
+	for name, p := range c.portals {
+		if p != kept {
+			c.closePortal(name)
+		}
 	}
 }

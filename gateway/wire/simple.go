@@ -44,5 +44,5 @@ func (c *conn) runSimple(statement *session.Statement) (tag string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return c.complete(p, sent), nil
+	return p.complete(sent), nil
 }
