@@ -19,3 +19,8 @@ type Prelude struct {
 	Query  *Reads
 	Result *Const
 }
+
+// Volatile reports whether a call may give another answer each time.
+func (c *Call) Volatile() bool {
+	return c.Func == "random" || c.Func == "gen_random_uuid" || c.Func == "pg_sleep"
+}

@@ -83,3 +83,6 @@ func (s Shape) ColumnNames() []string {
 	}
 	return names
 }
+
+// KeyName returns what messages and ON CONFLICT ON CONSTRAINT call the table's primary key.
+func (t *Table) KeyName() string { return t.Name.Table + "_pkey" }

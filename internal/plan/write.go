@@ -12,6 +12,7 @@ type Write struct {
 	// FirstMatchWins says that a target row found again is passed over, as in UPDATE ... FROM.
 	// Otherwise that is a cardinality violation.
 	FirstMatchWins bool
+	IsMerge        bool
 	// DeletesUnmatched is the source of a MERGE that deletes the target rows that the source lacks.
 	DeletesUnmatched Relation
 }

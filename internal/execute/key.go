@@ -1,0 +1,84 @@
+package execute
+
+import (
+	"context"
+
+	"github.com/apache/iceberg-go"
+	"github.com/jackc/pgerrcode"
+
+	"github.com/headgatedb/headgate/internal/engine"
+	"github.com/headgatedb/headgate/internal/lake"
+	"github.com/headgatedb/headgate/internal/plan"
+	"github.com/headgatedb/headgate/internal/sqlerr"
+	"github.com/headgatedb/headgate/internal/sqltype"
+)
+
+// checkKey fails if an edit would leave two rows with one primary key. It reads the files just
+// written, so it judges what would be stored, whatever the statement was.
+func (r *Run) checkKey(ctx context.Context, target *storedTable, edit lake.Edit) error {
+	if len(target.Key) == 0 || len(edit.AddData) == 0 {
+		return nil
+	}
+	if err := r.checkKeyAmong(ctx, target, edit.AddData); err != nil || edit.RemoveAll || lake.RowCount(target.metadata) == 0 {
+		return err
+	}
+	added, kept := keyScan(target.Table, 1), keyScan(target.Table, 1+len(target.Columns))
+	addedFiles, err := lake.InputOf(edit.AddData, target.fs, added)
+	if err != nil {
+		return err
+	}
+	edit.AddData = nil
+	keptFiles, err := lake.PlanAfter(ctx, target.metadata, target.fs, kept, edit)
+	if err != nil {
+		return err
+	}
+	var equal []plan.Expr
+	for i, read := range added.Reads {
+		equal = append(equal, plan.Predicate(plan.Equal, read.Column, kept.Reads[i].Column))
+	}
+	clashes := &plan.Select{From: &plan.Join{Left: kept, Right: added, On: plan.AllOf(equal)}, Outputs: added.Reads}
+	return r.refuseKeys(ctx, target.Table, clashes, map[plan.Relation]engine.Input{added: addedFiles, kept: keptFiles.Input})
+}
+
+func (r *Run) checkKeyAmong(ctx context.Context, target *storedTable, files []iceberg.DataFile) error {
+	if len(files) == 1 && files[0].Count() == 1 {
+		return nil
+	}
+	added := keyScan(target.Table, 1)
+	input, err := lake.InputOf(files, target.fs, added)
+	if err != nil {
+		return err
+	}
+	count := &plan.Aggregate{Func: "count", Returns: sqltype.Of(sqltype.Int8)}
+	repeated := &plan.Select{From: added, Grouped: true, Having: plan.Predicate(plan.Greater, count, bigint(1)), Outputs: added.Reads}
+	for _, read := range added.Reads {
+		repeated.GroupBy = append(repeated.GroupBy, read.Column)
+	}
+	return r.refuseKeys(ctx, target.Table, repeated, map[plan.Relation]engine.Input{added: input})
+}
+
+// refuseKeys fails with the first key that a query yields.
+func (r *Run) refuseKeys(ctx context.Context, table *plan.Table, keys *plan.Select, inputs map[plan.Relation]engine.Input) error {
+	keys.Limit = bigint(1)
+	found, err := r.firstRow(ctx, engine.Query{Root: keys, Inputs: inputs, Zone: r.Zone})
+	if err != nil || found.Rows == 0 {
+		return err
+	}
+	return sqlerr.New(pgerrcode.UniqueViolation, `duplicate key value violates unique constraint "%s"`, table.KeyName()).
+		WithDetail("Key (%s)=(%s) already exists.", keyNames(table), r.showValues(found.Columns, 0)).
+		WithHint("Send each key once, and use MERGE or INSERT ... ON CONFLICT to update the rows that exist.")
+}
+
+// keyScan reads a table's key, under column ids from firstID on.
+func keyScan(table *plan.Table, firstID int) *plan.Scan {
+	scan := &plan.Scan{Table: table}
+	for i, column := range table.Columns {
+		scan.Fields = append(scan.Fields, &plan.Column{ID: firstID + i, Name: column.Name, Of: column.Type})
+	}
+	for _, index := range table.Key {
+		scan.Reads = append(scan.Reads, plan.Through(scan.Fields[index])...)
+	}
+	return scan
+}
+
+func bigint(value int64) *plan.Const { return &plan.Const{Value: value, Of: sqltype.Of(sqltype.Int8)} }

@@ -1,0 +1,173 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/jackc/pgerrcode"
+
+	"github.com/headgatedb/headgate/catalog"
+	"github.com/headgatedb/headgate/connections"
+	"github.com/headgatedb/headgate/internal/ast"
+	"github.com/headgatedb/headgate/internal/command"
+	"github.com/headgatedb/headgate/internal/plan"
+	"github.com/headgatedb/headgate/internal/sqlerr"
+	"github.com/headgatedb/headgate/internal/sqltype"
+	"github.com/headgatedb/headgate/policy"
+)
+
+// maxNameBytes is the longest name that a statement can spell.
+const maxNameBytes = 63
+
+func (r *resolver) createConnection(ctx context.Context, create *ast.CreateConnection) (build, error) {
+	record, err := r.creatingInWorkspace(policy.Connection, create.Name, create.Existing, policy.CreateConnection)
+	if record == nil || err != nil {
+		return define(), err
+	}
+	return r.configure(ctx, record, connections.Definition{Type: create.Type}, create.Options)
+}
+
+func (r *resolver) alterConnection(ctx context.Context, alter *ast.AlterConnection) (build, error) {
+	record, err := r.owned(ctx, ast.Connection, alter.Name, false)
+	if err != nil {
+		return nil, err
+	}
+	return r.configure(ctx, record, record.Object.Connection, alter.Options)
+}
+
+// configure gives a connection a base definition with some options changed.
+func (r *resolver) configure(ctx context.Context, record *command.Record, base connections.Definition, options []ast.Option) (build, error) {
+	definition := connections.Definition{Type: base.Type, Options: map[string]string{}, Secrets: map[string]string{}}
+	maps.Copy(definition.Options, base.Options)
+	maps.Copy(definition.Secrets, base.Secrets)
+	// given holds the secrets that the statement names, and kept those that it leaves in place.
+	given, kept := map[string]string{}, maps.Clone(definition.Secrets)
+	var records []command.Record
+	for _, option := range options {
+		_, wasPlain := definition.Options[option.Name]
+		_, wasSecret := definition.Secrets[option.Name]
+		delete(definition.Options, option.Name)
+		delete(definition.Secrets, option.Name)
+		delete(kept, option.Name)
+		switch {
+		case option.Drop && !wasPlain && !wasSecret:
+			return nil, sqlerr.New(pgerrcode.UndefinedObject, `option "%s" not found`, option.Name).At(option.Offset).
+				WithHint("DESCRIBE CONNECTION lists the options that are set.")
+		case option.Drop:
+		case option.Secret != "":
+			secret, ok := r.Txn.Lookup(r.Txn.Workspace(), policy.Secret, option.Secret)
+			if !ok {
+				return nil, r.undefinedSecret(ctx, option)
+			}
+			definition.Secrets[option.Name], given[option.Name] = secret.ID, secret.ID
+		case r.Kinds.IsCredential(definition.Type, option.Name):
+			secret := r.literalSecret(record.Object, option)
+			definition.Secrets[option.Name], records = secret.Object.ID, append(records, secret)
+		default:
+			definition.Options[option.Name] = option.Value.Reveal()
+		}
+	}
+	r.usesSecrets(policy.References, given)
+	if r.Kinds.Repoints(record.Object.Connection, definition) {
+		r.usesSecrets(policy.References, kept)
+	}
+	record.Object.Connection = definition
+	return func(context.Context, *planning) (command.Command, error) {
+		return &command.Define{Records: append(records, *record)}, r.checkDefinition(definition)
+	}, nil
+}
+
+// undefinedSecret does not repeat the name, which is a password if someone wrote secret('the password').
+func (r *resolver) undefinedSecret(ctx context.Context, option ast.Option) error {
+	var visible []string
+	for _, secret := range r.Visible(ctx, r.Txn.All(policy.Secret)) {
+		visible = append(visible, secret.Name)
+	}
+	return sqlerr.New(pgerrcode.UndefinedObject, `the secret named in option "%s" does not exist`, option.Name).At(option.Offset).
+		WithHint("secret() takes the name of a secret made with CREATE SECRET.").Suggest(option.Secret, visible)
+}
+
+// checkDefinition follows authorisation, since its errors tell about the gateway's files and about pins.
+func (r *resolver) checkDefinition(definition connections.Definition) error {
+	if err := r.Kinds.Check(definition); err != nil {
+		return err
+	}
+	for _, id := range definition.Secrets {
+		secret, _ := r.Txn.Get(id)
+		if err := secret.Secret.CheckHost(secret.Name, r.Kinds.Host(definition)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// literalSecret keeps a credential that was typed as a literal. One made for the same option before
+// takes the new value, so that its grants stay.
+func (r *resolver) literalSecret(connection catalog.Object, option ast.Option) command.Record {
+	record := command.Record{Secret: &ast.SecretSource{Literal: option.Value}}
+	if previous, _ := r.Txn.Get(connection.Connection.Secrets[option.Name]); previous.Secret.Implicit {
+		record.Object, record.Exists = previous, true
+		r.actsOn(previous.Target(), policy.Own)
+	} else {
+		record.Object = r.newObject(policy.Secret, r.Txn.Workspace(), r.freeSecretName(connection.Name, option.Name))
+		record.Object.Secret.Implicit = true
+		// Whatever allows the connection allows its secret.
+		allowing := r.Accesses[0].Need
+		r.actsThrough(policy.Secret, sqltype.QuoteIdent(record.Object.Name), allowing.Privilege, allowing.On)
+	}
+	name := sqltype.QuoteIdent(record.Object.Name)
+	r.notices = append(r.notices, sqlerr.Noticef(`the value of "%s" is stored as the secret %s`, option.Name, name).
+		WithHint("Others need READ on that secret to use the connection. Change it with ALTER SECRET %s AS '...'.", name))
+	return record
+}
+
+func (r *resolver) freeSecretName(connection, option string) string {
+	for attempt := 1; ; attempt++ {
+		stem, suffix := []rune(connection), "_"+option
+		if attempt > 1 {
+			suffix += fmt.Sprint("_", attempt)
+		}
+		for len(string(stem)+suffix) > maxNameBytes {
+			stem = stem[:len(stem)-1]
+		}
+		if _, taken := r.Txn.Lookup(r.Txn.Workspace(), policy.Secret, string(stem)+suffix); !taken {
+			return string(stem) + suffix
+		}
+	}
+}
+
+func (r *resolver) createForeignCatalog(ctx context.Context, create *ast.CreateForeignCatalog) (build, error) {
+	connection, err := r.named(ctx, policy.Connection, create.Connection)
+	if err == nil {
+		err = checkParts(create.Name, 1)
+	}
+	if err != nil {
+		return nil, err
+	}
+	need := policy.Need{Privilege: policy.CreateForeignCatalog, On: connection.Target()}
+	record := r.creating(policy.Catalog, r.Txn.Workspace(), create.Name, create.Existing, need)
+	r.uses(need.Privilege, need.On)
+	if record == nil {
+		return define(), nil
+	}
+	if record.Exists && !record.Object.IsForeign() {
+		return nil, sqlerr.New(pgerrcode.WrongObjectType, `"%s" is not a foreign catalog`, record.Object.Name).WithHint("Choose another name.")
+	}
+	options, _, err := plainOptions(create.Options)
+	record.Object.Foreign = catalog.Foreign{ConnectionID: connection.ID, Options: options}
+	return func(context.Context, *planning) (command.Command, error) {
+		return &command.Define{Records: []command.Record{*record}}, r.Kinds.CheckCatalogOptions(connection.Connection, options)
+	}, err
+}
+
+func (r *resolver) validateConnection(ctx context.Context, validate *ast.ValidateConnection) (build, error) {
+	connection, err := r.named(ctx, policy.Connection, validate.Name)
+	r.actsOn(connection.Target(), policy.UseConnection)
+	r.usesSecrets(policy.Read, connection.Connection.Secrets)
+	return func(_ context.Context, p *planning) (command.Command, error) {
+		p.returnsText("check", "ok", "detail", "remedy")
+		p.result.Columns[1].Type = sqltype.Of(sqltype.Bool)
+		return &command.Validate{Table: &plan.Table{ConnectionID: connection.ID}}, nil
+	}, err
+}

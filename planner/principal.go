@@ -1,0 +1,171 @@
+package planner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgerrcode"
+
+	"github.com/headgatedb/headgate/catalog"
+	"github.com/headgatedb/headgate/internal/ast"
+	"github.com/headgatedb/headgate/internal/command"
+	"github.com/headgatedb/headgate/internal/sqlerr"
+	"github.com/headgatedb/headgate/policy"
+)
+
+func (r *resolver) createPrincipal(ctx context.Context, create *ast.CreatePrincipal) (build, error) {
+	record, err := r.creatingInWorkspace(policy.Role, create.Name, min(create.Existing, ast.KeepExisting), policy.ManageRoles)
+	if record == nil || err != nil {
+		return define(), err
+	}
+	record.Object.Role.Login, record.Password = create.Login, create.Password
+	roles, err := r.roles(ctx, create.InRoles)
+	if err != nil {
+		return nil, err
+	}
+	for _, role := range roles {
+		r.uses(policy.ManageRoles, role.Target())
+		record.MemberOf = append(record.MemberOf, role.ID)
+	}
+	return define(*record), checkRoleName(record.Object.Name)
+}
+
+func checkRoleName(name string) error {
+	if name == policy.Public || strings.HasPrefix(name, "pg_") {
+		return sqlerr.New(pgerrcode.ReservedName, `role name "%s" is reserved`, name).WithHint("Choose another name.")
+	}
+	return nil
+}
+
+func (r *resolver) alterPassword(ctx context.Context, alter *ast.AlterPassword) (build, error) {
+	role, err := r.named(ctx, policy.Role, alter.Name)
+	r.actsOn(role.Target(), policy.SetPassword)
+	role.Role.Verifier = ""
+	return define(command.Record{Object: role, Exists: true, Password: alter.Password}), err
+}
+
+func (r *resolver) roles(ctx context.Context, names []ast.Name) (roles []catalog.Object, err error) {
+	for _, name := range names {
+		role, err := r.named(ctx, policy.Role, name)
+		if err != nil {
+			return nil, err
+		}
+		roles = append(roles, role)
+	}
+	return roles, nil
+}
+
+func (r *resolver) grantRole(ctx context.Context, grant *ast.GrantRole) (build, error) {
+	roles, err := r.roles(ctx, grant.Roles)
+	if err != nil {
+		return nil, err
+	}
+	members, err := r.roles(ctx, grant.Members)
+	planned := &command.GrantRole{Revoke: grant.Revoke}
+	for _, role := range roles {
+		r.actsOn(role.Target(), policy.ManageRoles)
+		for _, member := range members {
+			planned.Memberships = append(planned.Memberships, catalog.Membership{Member: member.ID, Role: role.ID})
+		}
+	}
+	return ready(planned), err
+}
+
+func (r *resolver) reassignOwned(ctx context.Context, reassign *ast.ReassignOwned) (build, error) {
+	roles, err := r.roles(ctx, append([]ast.Name{reassign.To}, reassign.From...))
+	if err != nil {
+		return nil, err
+	}
+	r.uses(policy.Member, roles[0].Target())
+	var records []command.Record
+	for _, from := range roles[1:] {
+		r.actsOn(from.Target(), policy.Member)
+		for _, object := range r.Txn.OwnedBy(from.ID) {
+			r.actsThrough(object.Kind, r.Txn.FullName(object.ID), policy.Member, from.Target())
+			object.Owner = roles[0].ID
+			records = append(records, command.Record{Object: object, Exists: true})
+		}
+	}
+	return define(records...), nil
+}
+
+func (r *resolver) grant(ctx context.Context, grant *ast.Grant) (build, error) {
+	privileges, err := r.privileges(grant)
+	if err != nil {
+		return nil, err
+	}
+	grantees, err := r.grantees(ctx, grant.Grantees)
+	if err != nil {
+		return nil, err
+	}
+	planned := &command.Grant{Revoke: grant.Revoke}
+	for _, name := range grant.Objects {
+		target, err := r.target(ctx, grant.Kind, name)
+		if err != nil {
+			return nil, err
+		}
+		r.actsOn(target, policy.Own)
+		for _, grantee := range grantees {
+			for _, privilege := range privileges {
+				planned.Grants = append(planned.Grants, catalog.Grant{On: target, Grantee: grantee, Privilege: privilege})
+			}
+		}
+	}
+	if grant.Revoke && grant.AllTables {
+		planned.Grants = append(planned.Grants, r.tableGrantsUnder(planned.Grants)...)
+	}
+	return ready(planned), nil
+}
+
+// tableGrantsUnder returns the grants on single tables that match some grants on their schemas.
+func (r *resolver) tableGrantsUnder(schemaGrants []catalog.Grant) (grants []catalog.Grant) {
+	for _, grant := range r.Txn.Grants() {
+		onSchema := grant
+		if object, _ := r.Txn.Get(grant.On.ID); object.Kind == policy.Table {
+			onSchema.On.ID = object.Parent
+		}
+		if onSchema.On.Table = ""; onSchema != grant && slices.Contains(schemaGrants, onSchema) {
+			grants = append(grants, grant)
+		}
+	}
+	return grants
+}
+
+func (r *resolver) privileges(grant *ast.Grant) (privileges []policy.Privilege, err error) {
+	kind := policyKinds[grant.Kind]
+	if grant.AllTables {
+		kind = policy.Table
+	}
+	if len(grant.Privileges) == 0 {
+		return policy.Grantable(kind), nil
+	}
+	for _, name := range grant.Privileges {
+		privilege := policy.Privilege(name)
+		switch {
+		case name == "USAGE" && kind == policy.Connection:
+			privilege = policy.UseConnection
+		case name == "USAGE" && (kind == policy.Schema || kind == policy.Catalog):
+			r.notice("USAGE has no effect: a privilege on a table needs none on its %s", kind)
+			continue
+		}
+		if err := policy.CheckGrantable(kind, privilege); err != nil {
+			return nil, err
+		}
+		privileges = append(privileges, privilege)
+	}
+	return privileges, nil
+}
+
+func (r *resolver) grantees(ctx context.Context, names []ast.Name) (ids []string, err error) {
+	for _, name := range names {
+		grantee := catalog.Object{ID: policy.Public}
+		if written(name) != policy.Public {
+			if grantee, err = r.named(ctx, policy.Role, name); err != nil {
+				return nil, err
+			}
+		}
+		ids = append(ids, grantee.ID)
+	}
+	return ids, nil
+}
