@@ -28,17 +28,17 @@ func (b *Binder) aggregateCall(call *pg.FuncCall, name string, p place) (plan.Ex
 	if err := checkAggregateSyntax(call, name); err != nil {
 		return nil, err
 	}
-	inner, table := place{scope: p.scope.nest(), clause: insideAggregate}, aggregates
+	if p.scope == nil {
+		p.scope = &scope{}
+	}
+	inner, table := place{scope: p.scope, clause: insideAggregate}, aggregates
 	if call.Over != nil {
 		inner.clause, inner.level, inner.aggregates = "the arguments of a window function", p.level, p.aggregates
 	}
 	if windowFunctions[name] != nil {
 		table = windowFunctions
 	}
-	all, outer := inner.scope.outerUses(), 0
-	if p.scope != nil {
-		outer = p.scope.outerUses()
-	}
+	own, outer := p.scope.uses, p.scope.outerUses()
 	aggregate, err := b.aggregateOperands(call, table, inner)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (b *Binder) aggregateCall(call *pg.FuncCall, name string, p place) (plan.Ex
 		aggregate.Over, err = b.over(call.Over, p)
 		return aggregate, err
 	}
-	if uses := inner.scope.outerUses() - all; uses > 0 && uses == p.scope.outerUses()-outer {
+	if p.scope.uses == own && p.scope.outerUses() > outer {
 		return nil, sqlerr.Unsupported("an aggregate of an outer query's columns").WithHint("Compute it in a subquery in FROM.")
 	}
 	if !p.aggregates {

@@ -46,7 +46,8 @@ func takeUnit(call *plan.Call, allowed string) (unit string, ok bool, err error)
 	for _, spellings := range unitSpellings {
 		if names := strings.Fields(spellings); slices.Contains(names, written) {
 			if !slices.Contains(strings.Fields(allowed), names[0]) {
-				return "", false, sqlerr.New(pgerrcode.FeatureNotSupported, `unit "%s" not supported for type %s`, written, label)
+				return "", false, sqlerr.New(pgerrcode.FeatureNotSupported, `unit "%s" not supported for type %s`, written, label).
+					WithHint("Use one of: %s.", strings.Join(strings.Fields(allowed), ", "))
 			}
 			call.Func += " " + names[0]
 			return names[0], true, nil

@@ -129,11 +129,10 @@ func (b *Binder) rangeFunction(from *pg.RangeFunction, lateral *scope) (plan.Rel
 
 // functionRows returns the rows of a function in FROM. One that returns no set has one row.
 func (b *Binder) functionRows(node *pg.Node, name string, ordinality bool, p place) (plan.Relation, error) {
-	int8 := sqltype.Of(sqltype.Int8)
 	if call := node.GetFuncCall(); call != nil && setFunctions[builtinName(call.Funcname)] != nil {
 		rows, err := b.tableFunction(call, name, p)
 		if err == nil && ordinality {
-			rows.Outputs = append(rows.Outputs, b.newColumn("ordinality", int8))
+			rows.Outputs = append(rows.Outputs, b.newColumn("ordinality", sqltype.Of(sqltype.Int8)))
 		}
 		return rows, err
 	}
@@ -143,7 +142,7 @@ func (b *Binder) functionRows(node *pg.Node, name string, ordinality bool, p pla
 	}
 	row := &plan.Select{Outputs: []plan.Projection{b.project(name, value)}}
 	if ordinality {
-		row.Outputs = append(row.Outputs, b.project("ordinality", &plan.Const{Value: int64(1), Of: int8}))
+		row.Outputs = append(row.Outputs, b.project("ordinality", constant(sqltype.Int8, int64(1))))
 	}
 	return row, nil
 }

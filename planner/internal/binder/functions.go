@@ -90,7 +90,7 @@ var functions = overloads(
 
 	define("version() text", sessionValue),
 	define("current_database current_schema current_user session_user() name", sessionValue),
-	define("pg_typeof(any) text", typeOf),
+	define("pg_typeof(written) text", typeOf),
 	define("pg_sleep(float8) text"),
 )
 

@@ -211,10 +211,8 @@ func (b *Binder) apply(s signature, args []plan.Expr) (result plan.Expr, err err
 			call.Args[i], err = b.coerce(arg, p.Type)
 		case anyElement, anyArray:
 			call.Args[i], err = b.convert(arg, p.resolved(element), false)
-		default:
-			if s.name != "pg_typeof" {
-				call.Args[i], err = b.typed(arg)
-			}
+		case anyType, anyScalar:
+			call.Args[i], err = b.typed(arg)
 		}
 		if err != nil {
 			return nil, err

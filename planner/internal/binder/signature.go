@@ -30,12 +30,13 @@ type genericKind uint8
 const (
 	concrete   genericKind = iota
 	anyType                // whatever it is given
+	asWritten              // whatever it is given, even Unknown
 	anyScalar              // whatever is not an array
 	anyElement             // T: every T of a call comes to one type
 	anyArray               // T[]
 )
 
-var generics = map[string]genericKind{"any": anyType, "scalar": anyScalar, "T": anyElement, "T[]": anyArray}
+var generics = map[string]genericKind{"any": anyType, "written": asWritten, "scalar": anyScalar, "T": anyElement, "T[]": anyArray}
 
 // typeClasses are words that stand for several overloads, one for each type.
 var typeClasses = map[string]string{

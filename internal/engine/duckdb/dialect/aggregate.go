@@ -28,9 +28,6 @@ func (a *aggregation) operand(sql, filter string) string {
 	if filter != "" && !isAtom(sql) {
 		sql = "CASE WHEN " + filter + " THEN " + sql + " END"
 	}
-	if i := slices.Index(a.operands.values, sql); i >= 0 && !strings.Contains(sql, "random()") {
-		return a.operands.names[i]
-	}
 	return a.name(&a.operands, sql)
 }
 
@@ -48,7 +45,7 @@ func (a *aggregation) aggregate(c *plan.Aggregate) string {
 	if c.Distinct && c.Func == "count" {
 		args[0] = "DISTINCT " + a.key(args[0], exprs[0].Type())
 	} else if c.Distinct {
-		key := a.operand(a.keyOf(exprs[0]), filter)
+		key := a.key(args[0], exprs[0].Type())
 		filter = a.firstCopy(key, filter)
 		order = append(order, key+direction(plan.SortKey{}))
 	}
@@ -90,9 +87,18 @@ func (a *aggregation) firstCopy(key, filter string) string {
 	return a.name(&a.firstCopies, "("+filter+" AND row_number() OVER (PARTITION BY "+commas(partition)+") = 1)")
 }
 
+// windowKey gives like keys one column, so that their windows share a sort.
+func (a *aggregation) windowKey(key plan.Expr) string {
+	sql := a.keyOf(key)
+	if i := slices.Index(a.operands.values, sql); i >= 0 {
+		return a.operands.names[i]
+	}
+	return a.operand(sql, "")
+}
+
 func (a *aggregation) over(w *plan.Window) string {
-	partition := each(w.PartitionBy, func(key plan.Expr) string { return a.operand(a.keyOf(key), "") })
-	order := each(w.OrderBy, func(key plan.SortKey) string { return a.operand(a.keyOf(key.Expr), "") + direction(key) })
+	partition := each(w.PartitionBy, func(key plan.Expr) string { return a.windowKey(key) })
+	order := each(w.OrderBy, func(key plan.SortKey) string { return a.windowKey(key.Expr) + direction(key) })
 	sql := " OVER (" + clause("PARTITION BY", partition) + clause("ORDER BY", order)
 	if frame := w.Frame; frame != nil {
 		bounds := each([]plan.FrameBound{frame.Start, frame.End}, func(bound plan.FrameBound) string {
@@ -172,18 +178,22 @@ func (a *aggregation) sum(args []string, t, result sqltype.Type, fold fold) stri
 	return total
 }
 
-// sumOfText adds numerics exactly. The two sides of the point are summed apart as 128-bit integers;
-// only values too long for that, NaN and the infinities are gathered for the gateway to add.
+// sumOfText adds numerics exactly. Runs of 18 digits are summed apart as integers; only values too
+// long for that, NaN and the infinities are gathered for the gateway to add.
 func (a *aggregation) sumOfText(value string, fold fold) string {
 	const (
-		short    = `regexp_full_match($1, '-?[0-9]{1,24}(\.[0-9]{1,24})?')`
-		whole    = "CASE WHEN " + short + " THEN CAST(split_part($1, '.', 1) AS HUGEINT) END"
-		fraction = "CASE WHEN " + short + " THEN CAST(CASE WHEN prefix($1, '-') THEN '-' ELSE '' END || " +
-			"rpad(split_part($1, '.', 2), 24, '0') AS HUGEINT) END"
-		long  = "CASE WHEN NOT " + short + " THEN $1 END"
-		scale = "CASE WHEN $1 IS NOT NULL THEN length(split_part($1, '.', 2)) END"
+		point = "instr($1 || '.', '.')"
+		scale = "greatest(strlen($1) - " + point + ", 0 * strlen($1))"
+		short = "(" + point + " <= 19 AND " + scale + " <= 36 AND right($1, 1) <= '9')"
+		sign  = "CASE WHEN prefix($1, '-') THEN -1 ELSE 1 END"
 	)
-	terms := call("concat_ws", "' '", fold("sum", a.fill(whole, value)), fold("sum", a.fill(fraction, value))+" || 'e-24'",
-		fold("string_agg", a.fill(long, value), "' '"))
-	return exactly("round", call("hg_numeric_total", terms), as(fold("max", a.fill(scale, value)), textType))
+	run := func(digits string) string {
+		return fold("sum", a.fill("CASE WHEN "+short+" THEN "+digits+" END", value))
+	}
+	decimals := func(first int) string {
+		return run(fmt.Sprintf("%s * CAST(left(substr($1, %s + %d) || '000000000000000000', 18) AS BIGINT)", sign, point, first))
+	}
+	terms := call("concat_ws", "' '", run("CAST(left($1, "+point+" - 1) AS BIGINT)"), decimals(1)+" || 'e-18'", decimals(19)+" || 'e-36'",
+		fold("string_agg", a.fill("CASE WHEN NOT "+short+" THEN $1 END", value), "' '"))
+	return exactly("round", call("hg_numeric_total", terms), fold("max", a.fill(scale, value)))
 }

@@ -80,11 +80,11 @@ var dateTimeTemplates = map[string]string{
 
 func scaled(count, unit string) string { return "CAST(" + count + " AS DECIMAL(30,0)) * " + unit }
 
-// A decimal cannot hold the infinity that PostgreSQL extracts from an infinite value.
-const infiniteField = "extracting this field from an infinite value is not supported"
-
+// finite refuses the infinity that PostgreSQL extracts from an infinite value, which a decimal cannot hold.
 func finite(result string) string {
-	return refusing("isinf($1)", pgerrcode.FeatureNotSupported, infiniteField, result)
+	refusal := call("hg_error", quote(pgerrcode.FeatureNotSupported), quote("extracting this field from an infinite value is not supported"),
+		"''", quote("Test the value with isfinite() first."))
+	return "CASE WHEN isinf($1) THEN " + refusal + " ELSE " + result + " END"
 }
 
 // shiftInZone adds an interval to a timestamptz, or takes one from it, by the session's calendar.

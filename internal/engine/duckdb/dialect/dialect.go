@@ -12,10 +12,15 @@ import (
 	"github.com/headgatedb/headgate/internal/engine"
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqlerr"
+	"github.com/headgatedb/headgate/internal/sqltype/datetime"
 )
 
-// maxNesting is the deepest that brackets may go. The engine parses and binds by recursion on a native stack.
-const maxNesting = 900
+const (
+	// maxNesting is the deepest that brackets may go. The engine parses and binds by recursion on a native stack.
+	maxNesting = 900
+	// lambdaNesting is what a lambda counts for, since the time to plan nested ones grows with the cube of their depth.
+	lambdaNesting = 6
+)
 
 // printer prints one query. After a failure it goes on printing, and the result is thrown away.
 type printer struct {
@@ -26,12 +31,14 @@ type printer struct {
 	computed []computed
 	// hoisted collects the subqueries inside a lambda, where the engine allows none. It is nil outside one.
 	hoisted *bindings
-	err     error
+	// intervals holds the first constant of each length, in microseconds.
+	intervals map[int64]datetime.Interval
+	err       error
 }
 
 // Print returns the SQL of a query. Its columns are those of the root; a root with none gets a filler.
 func Print(q engine.Query) (string, error) {
-	p := &printer{inputs: q.Inputs, zone: time.UTC.String()}
+	p := &printer{inputs: q.Inputs, zone: time.UTC.String(), intervals: map[int64]datetime.Interval{}}
 	if q.Zone != nil {
 		p.zone = q.Zone.String()
 	}
@@ -62,17 +69,20 @@ func (p *printer) newName() string {
 func columnName(column *plan.Column) string { return "c" + strconv.Itoa(column.ID) }
 
 func nesting(sql string) (deepest int) {
-	depth, quoted := 0, false
-	for _, c := range []byte(sql) {
+	depths, quoted := []int{0}, false
+	for i, c := range []byte(sql) {
 		switch {
 		case c == '\'':
 			quoted = !quoted
 		case quoted:
 		case c == '(' || c == '[':
-			depth++
-			deepest = max(deepest, depth)
+			depth := depths[len(depths)-1] + 1
+			if strings.HasPrefix(sql[i:], "(lambda ") {
+				depth += lambdaNesting - 1
+			}
+			depths, deepest = append(depths, depth), max(deepest, depth)
 		case c == ')' || c == ']':
-			depth--
+			depths = depths[:len(depths)-1]
 		}
 	}
 	return deepest
@@ -82,10 +92,10 @@ func commas(items []string) string { return strings.Join(items, ", ") }
 
 func call(name string, args ...string) string { return name + "(" + commas(args) + ")" }
 
-func each[T any](items []T, print func(T) string) []string {
+func each[T any](items []T, format func(T) string) []string {
 	printed := make([]string, len(items))
 	for i, item := range items {
-		printed[i] = print(item)
+		printed[i] = format(item)
 	}
 	return printed
 }

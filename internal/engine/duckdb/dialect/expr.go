@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/headgatedb/headgate/internal/plan"
@@ -30,7 +31,7 @@ func (p *printer) expr(expr plan.Expr) string {
 	case *plan.Column:
 		return columnName(e)
 	case *plan.Const:
-		return literal(e.Value, e.Of)
+		return p.constant(e)
 	}
 	if name := p.computedName(expr); name != "" {
 		return name
@@ -70,10 +71,10 @@ func (p *printer) letExpr(let *plan.Let) string {
 }
 
 // hoist prints a subquery in place, or inside a lambda, as an argument that is passed in.
-func (p *printer) hoist(print func() string) string {
+func (p *printer) hoist(subquery func() string) string {
 	hoisted := p.hoisted
 	p.hoisted = nil
-	sql := print()
+	sql := subquery()
 	if p.hoisted = hoisted; hoisted == nil {
 		return sql
 	}
@@ -94,7 +95,38 @@ func (p *printer) subquery(s *plan.Subquery) string {
 		common := comparisonType(typesOf([]plan.Expr{value, column}))
 		left[i], right[i] = p.comparedAs(p.expr(value), value.Type(), common), p.comparedAs(columnName(column), column.Of, common)
 	}
+	if len(columns) > 1 && isCorrelated(s.Query) {
+		// The engine has no such form, so the rows are compared one by one.
+		for i := range left {
+			left[i] += " = " + right[i]
+		}
+		return "(SELECT CASE WHEN bool_or(found) THEN true WHEN count(found) = count(*) THEN false END FROM (SELECT " +
+			balanced(left, " AND ") + " AS found FROM " + p.from(s.Query) + "))"
+	}
 	return "((" + commas(left) + ") " + s.Op + " ANY (SELECT " + commas(right) + " FROM " + p.from(s.Query) + "))"
+}
+
+// isCorrelated reports whether a query refers to a column from outside it.
+func isCorrelated(query plan.Relation) bool {
+	own := map[*plan.Column]bool{}
+	var used []*plan.Column
+	plan.Walk(query, func(relation plan.Relation) {
+		for _, column := range relation.Columns() {
+			own[column] = true
+		}
+		for _, clause := range plan.Clauses(relation) {
+			plan.WalkExpr(*clause, func(expr plan.Expr) bool {
+				switch e := expr.(type) {
+				case *plan.Column:
+					used = append(used, e)
+				case *plan.Let:
+					own[e.Name] = true
+				}
+				return true
+			})
+		}
+	})
+	return slices.ContainsFunc(used, func(column *plan.Column) bool { return !own[column] })
 }
 
 func (p *printer) call(c *plan.Call) string {

@@ -52,7 +52,7 @@ var templates = map[string]string{
 	"+(float,float)": noOverflow("$1 + $2"),
 	"-(float,float)": noOverflow("$1 - $2"),
 	"*(float,float)": noOverflow(noUnderflow("$1 * $2")),
-	"/(float,float)": "CASE WHEN isnan($1) AND $2 = 0 THEN $1 ELSE " + nonzeroDivisor(noOverflow(noUnderflow("$1 / $2"))) + " END",
+	"/(float,float)": "CASE WHEN isnan($1) AND $2 = 0 THEN $1 ELSE " + nonzeroDivisor(noOverflow(noUnderflow("$1 / nullif($2, 0)"))) + " END",
 	"negate":         "- $1",
 	"abs":            "abs($1)",
 	"round":          "CASE WHEN abs($1 - trunc($1)) = 0.5 THEN 2 * round($1 / 2) ELSE round($1) END",
@@ -85,7 +85,7 @@ var templates = map[string]string{
 	"rpad":                padding("rpad"),
 	"left":                "left($1, $2)",
 	"right":               "right($1, $2)",
-	"repeat":              boundedLength("strlen($1) * $2", "repeat($1, $2)"),
+	"repeat":              "repeat($1, " + boundedLength("strlen($1) * $2") + ")",
 	"substr(_,int)":       "substr($1, CASE WHEN $2 < 1 THEN 1 ELSE $2 END)",
 	"substr(_,int,int)": refusing("$3 < 0 AND $1 IS NOT NULL AND $2 IS NOT NULL", pgerrcode.SubstringError, "negative substring length not allowed",
 		"CASE WHEN $2 >= 1 THEN substr($1, $2, $3) WHEN CAST($2 AS BIGINT) + $3 < 1 THEN left($1, 0) ELSE left($1, CAST($2 AS BIGINT) + $3 - 1) END"),
@@ -153,11 +153,13 @@ func logarithm(result string) string {
 	return refusing("$1 <= 0", pgerrcode.InvalidArgumentForLogarithm, "cannot take logarithm of zero or of a negative number", result)
 }
 
-func boundedLength(bytes, result string) string {
-	return refusing(bytes+" >= 1073741820", pgerrcode.ProgramLimitExceeded, "requested length too large", result)
+// boundedLength is the count $2, unless the result would be too long. The engine computes
+// constant branches of a CASE in advance, so the check must stand inside the call that it guards.
+func boundedLength(bytes string) string {
+	return refusing(bytes+" >= 1073741820", pgerrcode.ProgramLimitExceeded, "requested length too large", "$2")
 }
 
 func padding(function string) string {
-	return boundedLength("CAST($2 AS BIGINT) * 4",
-		"CASE WHEN $3 = '' THEN left($1, CASE WHEN $2 < 0 THEN 0 ELSE $2 END) ELSE "+function+"($1, $2, $3) END")
+	return "CASE WHEN $3 = '' THEN left($1, CASE WHEN $2 < 0 THEN 0 ELSE $2 END) " +
+		"ELSE " + function + "($1, " + boundedLength("CAST($2 AS BIGINT) * 4") + ", nullif($3, '')) END"
 }

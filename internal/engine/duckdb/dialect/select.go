@@ -97,7 +97,7 @@ func (p *printer) groups(s *plan.Select, rows string) string {
 	var results []computed
 	for _, key := range s.GroupBy {
 		name := p.expr(key)
-		if _, isColumn := key.(*plan.Column); !isColumn {
+		if column, _ := key.(*plan.Column); s.From == nil || !slices.Contains(s.From.Columns(), column) {
 			name = stage.operands.add(p.newName(), name)
 			results = append(results, computed{key, name})
 		}
