@@ -137,17 +137,17 @@ func (t Tour) connect(ctx context.Context, user, password string) (*pgconn.PgCon
 }
 
 func (t Tour) send(ctx context.Context, conn *pgconn.PgConn, s step) error {
-	result := conn.ExecParams(ctx, s.sql, nil, nil, nil, nil).Read()
-	refusal, refused := errors.AsType[*pgconn.PgError](result.Err)
+	results, err := conn.Exec(ctx, s.sql).ReadAll()
+	refusal, refused := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case s.denied && refused && refusal.Code == pgerrcode.InsufficientPrivilege:
 		printMessage(t.Out, refusal)
-	case result.Err != nil:
-		return result.Err
+	case err != nil:
+		return err
 	case s.denied:
 		return errors.New("the statement should have been denied")
 	default:
-		printResult(t.Out, result)
+		printResult(t.Out, results[0])
 	}
 	return nil
 }

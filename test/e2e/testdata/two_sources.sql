@@ -11,6 +11,8 @@ INSERT INTO names VALUES (1, 'złoty');
 CREATE USER ana PASSWORD 'ana-password';
 > CREATE ROLE
 CREATE TABLE rates AS SELECT name, rate, opens, seen, fixed FROM shop.public.rates JOIN lite.main.names USING (id);
+> NOTICE: column main.public.rates.opens is stored as Iceberg time, which Spark cannot read
+> HINT: For Spark, select opens::text instead.
 > SELECT 1
 \iceberg rates
 > name string | rate decimal(20, 10) | opens time | seen timestamp | fixed timestamptz
@@ -21,6 +23,7 @@ CREATE TABLE rates AS SELECT name, rate, opens, seen, fixed FROM shop.public.rat
 -- Only its owner may read it.
 \connect ana wrong-password
 > FATAL 28P01: password authentication failed for user "ana"
+> HINT: Check the user name and the password. An administrator can set a new one with ALTER USER.
 \connect ana ana-password
 SELECT name FROM rates;
 > ERROR 42501: permission denied for table main.public.rates
