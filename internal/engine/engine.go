@@ -15,6 +15,8 @@ type Query struct {
 	Inputs map[plan.Relation]Input
 	// Zone is the session's time zone.
 	Zone *time.Location
+	// AnyOrder says that rows need not come in the order of their files, which lets more threads work.
+	AnyOrder bool
 }
 
 // Input is a set of Parquet files, read by field id. With no files it has no rows.

@@ -23,5 +23,5 @@ func (e *Engine) Query(ctx context.Context, q engine.Query) (engine.Rows, error)
 	for _, column := range q.Root.Columns() {
 		types = append(types, column.Of)
 	}
-	return e.Run(ctx, sql, types)
+	return e.run(ctx, sql, types, q.AnyOrder)
 }

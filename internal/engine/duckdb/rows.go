@@ -40,6 +40,10 @@ type rows struct {
 // Each column must have the engine's type for the one asked; with no types, only rows are counted.
 // When ctx ends, so does the query, with the context's cause as its error.
 func (e *Engine) Run(ctx context.Context, sql string, types []sqltype.Type) (engine.Rows, error) {
+	return e.run(ctx, sql, types, false)
+}
+
+func (e *Engine) run(ctx context.Context, sql string, types []sqltype.Type, anyOrder bool) (engine.Rows, error) {
 	r := &rows{engine: e, batch: sqltype.NewBatch(types)}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	if err := e.admit(r); err != nil {
@@ -47,7 +51,7 @@ func (e *Engine) Run(ctx context.Context, sql string, types []sqltype.Type) (eng
 		return nil, err
 	}
 	context.AfterFunc(r.ctx, r.Close)
-	if err := r.use(func() error { return r.start(sql, types) }); err != nil {
+	if err := r.use(func() error { return r.start(sql, types, anyOrder) }); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -70,9 +74,14 @@ func (r *rows) use(step func() error) error {
 	return context.Cause(r.ctx)
 }
 
-func (r *rows) start(sql string, types []sqltype.Type) error {
+func (r *rows) start(sql string, types []sqltype.Type, anyOrder bool) error {
 	if strings.IndexByte(sql, 0) >= 0 {
 		return sqltype.CheckEncoding("\x00")
+	}
+	if anyOrder {
+		if err := execute(r.connection, "SET SESSION preserve_insertion_order = false"); err != nil {
+			return err
+		}
 	}
 	if capi.Prepare(r.connection, sql, &r.statement) == capi.StateError {
 		return translate(capi.PrepareError(r.statement))

@@ -284,6 +284,20 @@ func TestTheConfigurationIsLocked(t *testing.T) {
 	wantCode(t, err, "22012")
 }
 
+func TestGivingUpRowOrderConcernsOneQuery(t *testing.T) {
+	e := startEngine(t, Config{})
+	for _, anyOrder := range []bool{true, false} {
+		rows, err := e.run(t.Context(), `SELECT current_setting('preserve_insertion_order')`, []sqltype.Type{sqltype.Of(sqltype.Bool)}, anyOrder)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer rows.Close()
+		if batch, err := rows.Next(); err != nil || batch.Columns[0].Bools[0] == anyOrder {
+			t.Errorf("with anyOrder %v, the order is kept: %v, %v", anyOrder, batch, err)
+		}
+	}
+}
+
 func TestALargeSortSpillsOrFails(t *testing.T) {
 	const sort = `SELECT count(*) FROM (SELECT repeat('x', 100) || range AS s FROM range(700000) ORDER BY hash(range) OFFSET 1) WHERE s > ''`
 	got, err := runTexts(t.Context(), startEngine(t, Config{MemoryLimit: 48 << 20, Threads: 1, TempDir: t.TempDir()}), sort, oneBigint...)
