@@ -15,7 +15,7 @@ type Query struct {
 	Inputs map[plan.Relation]Input
 	// Zone is the session's time zone.
 	Zone *time.Location
-	// AnyOrder says that rows need not come in the order of their files, which lets more threads work.
+	// AnyOrder says that rows are wanted as soon as they are found, not in the order of their files.
 	AnyOrder bool
 }
 

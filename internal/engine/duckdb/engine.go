@@ -86,7 +86,7 @@ func (e *Engine) openDatabase(config Config) error {
 	return nil
 }
 
-// setUp registers the functions, then shuts off the host and locks every setting but one on row order.
+// setUp registers the functions, then shuts off the host and locks every setting but those of anyOrderSettings.
 // Without IEEE operations, sqrt(-1), ln(0) and 1.0/0 are errors, as in PostgreSQL.
 func (e *Engine) setUp(allowedDirs []string) error {
 	var connection capi.Connection
@@ -116,7 +116,7 @@ func (e *Engine) setUp(allowedDirs []string) error {
 		SET GLOBAL enable_external_file_cache = false;
 		SET GLOBAL allowed_directories = [`+strings.Join(quoted, ", ")+`];
 		SET GLOBAL enable_external_access = false;
-		SET GLOBAL allowed_configs = ['preserve_insertion_order'];
+		SET GLOBAL allowed_configs = ['preserve_insertion_order', 'streaming_buffer_size'];
 		SET GLOBAL lock_configuration = true`)
 }
 

@@ -17,6 +17,9 @@ import (
 
 const interruptInterval = time.Millisecond
 
+// anyOrderSettings hand rows over as they are found: the engine fills its buffer before it yields the first.
+const anyOrderSettings = `SET SESSION preserve_insertion_order = false; SET SESSION streaming_buffer_size = '256KB'`
+
 var errRowsClosed = sqlerr.New(pgerrcode.QueryCanceled, "the query was closed before its last row")
 
 // rows is a running query.
@@ -79,7 +82,7 @@ func (r *rows) start(sql string, types []sqltype.Type, anyOrder bool) error {
 		return sqltype.CheckEncoding("\x00")
 	}
 	if anyOrder {
-		if err := execute(r.connection, "SET SESSION preserve_insertion_order = false"); err != nil {
+		if err := execute(r.connection, anyOrderSettings); err != nil {
 			return err
 		}
 	}
