@@ -16,11 +16,11 @@ import (
 const (
 	PrincipalKey   = "headgate.principal"
 	StatementIDKey = "headgate.statement-id"
-	OperationKey   = "headgate.operation"
-	ViaKey         = "headgate.via"
-	SourcesKey     = "headgate.sources"
-	ConnectionKey  = "headgate.connection"
-	TagsKey        = "headgate.tags"
+	operationKey   = "headgate.operation"
+	viaKey         = "headgate.via"
+	sourcesKey     = "headgate.sources"
+	connectionKey  = "headgate.connection"
+	tagsKey        = "headgate.tags"
 
 	reservedPrefix = "headgate."
 )
@@ -82,8 +82,8 @@ func addedSnapshot(update table.Update) (*table.Snapshot, error) {
 
 func (a Attribution) summary(given iceberg.Properties) iceberg.Properties {
 	summary := iceberg.Properties{
-		PrincipalKey: a.Principal, StatementIDKey: a.StatementID, OperationKey: a.Operation, ViaKey: a.Via,
-		SourcesKey: strings.Join(a.Sources, ","), ConnectionKey: a.Connection, TagsKey: a.Tags,
+		PrincipalKey: a.Principal, StatementIDKey: a.StatementID, operationKey: a.Operation, viaKey: a.Via,
+		sourcesKey: strings.Join(a.Sources, ","), connectionKey: a.Connection, tagsKey: a.Tags,
 	}
 	maps.DeleteFunc(summary, func(_, value string) bool { return value == "" })
 	for key, value := range given {

@@ -25,12 +25,15 @@ import (
 
 // The names of what the first start creates.
 const (
-	AdminUser      = "admin"
+	adminUser      = "admin"
 	DefaultCatalog = "main"
 	DefaultSchema  = "public"
 
 	firstWorkspace = "default"
 )
+
+// SystemSchema holds the system views in every catalog. It has no record.
+const SystemSchema = "system"
 
 const cachedMetadataFiles = 128
 
@@ -90,7 +93,7 @@ func (c *Catalog) bootstrap(ctx context.Context, password secrets.Value) error {
 	d := newDraft(c.latest.Load(), c.workspace)
 	for _, object := range []Object{
 		{ID: c.workspace, Kind: policy.Workspace, Name: firstWorkspace, Owner: admin, decoySeed: rand.Text()},
-		{ID: admin, Kind: policy.Role, Parent: c.workspace, Name: AdminUser, Role: Role{Login: true, Verifier: verifier}},
+		{ID: admin, Kind: policy.Role, Parent: c.workspace, Name: adminUser, Role: Role{Login: true, Verifier: verifier}},
 		{ID: main, Kind: policy.Catalog, Parent: c.workspace, Name: DefaultCatalog, Owner: admin},
 		{ID: NewID(), Kind: policy.Schema, Parent: main, Name: DefaultSchema, Owner: admin},
 	} {

@@ -21,7 +21,7 @@ type metadataFile struct {
 }
 
 // Commit ends the Txn and stores its changes together with the completions of its statements, or
-// stores nothing. A completion gets the id of the snapshot that its statement finally added.
+// stores nothing. A completion gets the ids of the snapshots that its statement finally added.
 //
 // The changes are checked again on the latest state: a name taken meanwhile is 42P07, 42P06 or
 // 42710, and any other lost race is 40001. After an error the clean-ups have run and the caller
@@ -154,30 +154,34 @@ func (t *Txn) nextState(latest *state, files []metadataFile) (*draft, error) {
 	return next, nil
 }
 
-// written is what one statement of the Txn left in a table.
-type written struct {
-	tableID  string
-	snapshot *int64
-}
-
 func (t *Txn) writeCommit(tx *metastore.Tx, next *draft, files []metadataFile, completions []audit.Completion) error {
-	byStatement := map[string]written{}
-	for _, file := range files {
-		for _, step := range file.staged.steps {
-			if step.snapshot != nil {
-				byStatement[step.by.StatementID] = written{file.tableID, step.snapshot}
-			}
-		}
-	}
-	if err := t.writeKeys(tx, byStatement); err != nil {
+	if err := t.writeKeys(tx); err != nil {
 		return err
 	}
 	if err := next.write(tx); err != nil {
 		return err
 	}
+	snapshots := snapshotsByStatement(files)
 	completions = slices.Clone(completions)
 	for i, completion := range completions {
-		completions[i].SnapshotID = byStatement[completion.StatementID].snapshot
+		completions[i].Snapshots = snapshots[completion.StatementID]
 	}
 	return audit.CompleteIn(tx, completions)
+}
+
+// snapshotsByStatement returns the last snapshot that each statement added to each table.
+func snapshotsByStatement(files []metadataFile) map[string]map[string]int64 {
+	snapshots := map[string]map[string]int64{}
+	for _, file := range files {
+		for _, step := range file.staged.steps {
+			if step.snapshot == nil {
+				continue
+			}
+			if snapshots[step.by.StatementID] == nil {
+				snapshots[step.by.StatementID] = map[string]int64{}
+			}
+			snapshots[step.by.StatementID][step.table] = *step.snapshot
+		}
+	}
+	return snapshots
 }

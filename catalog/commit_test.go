@@ -26,7 +26,7 @@ func TestOnlyTheCatalogAttributes(t *testing.T) {
 	f := newFixture(t)
 	id := f.newTable("t")
 	forging := TableChange{Apply: func(_ context.Context, base table.Metadata) ([]table.Update, error) {
-		return snapshotUpdates(base, iceberg.Properties{PrincipalKey: "root", ConnectionKey: "forged", "Headgate.other": "x", totalKey: "1"}), nil
+		return snapshotUpdates(base, iceberg.Properties{PrincipalKey: "root", connectionKey: "forged", "Headgate.other": "x", totalKey: "1"}), nil
 	}}
 	attribution := by("s1")
 	attribution.Sources, attribution.Tags = []string{"shop.a.b", "main.c.d"}, "dag=nightly"
@@ -35,8 +35,8 @@ func TestOnlyTheCatalogAttributes(t *testing.T) {
 		f.must(err)
 	})
 	f.reopen()
-	want := iceberg.Properties{PrincipalKey: "ana", StatementIDKey: "s1", OperationKey: "INSERT", ViaKey: "sql",
-		SourcesKey: "shop.a.b,main.c.d", TagsKey: "dag=nightly", totalKey: "1"}
+	want := iceberg.Properties{PrincipalKey: "ana", StatementIDKey: "s1", operationKey: "INSERT", viaKey: "sql",
+		sourcesKey: "shop.a.b,main.c.d", tagsKey: "dag=nightly", totalKey: "1"}
 	if got := f.read(f.begin(), id).CurrentSnapshot().Summary.Properties; !maps.Equal(got, want) {
 		t.Errorf("summary %v", got)
 	}
@@ -95,10 +95,10 @@ func TestSeveralChangesMakeOneMetadataFile(t *testing.T) {
 	}
 }
 
-func TestRebasedSnapshotReachesEventAndKey(t *testing.T) {
+func TestRebasedSnapshotReachesItsEvent(t *testing.T) {
 	f := newFixture(t)
 	id, txn := f.newTable("t"), f.begin()
-	f.must(f.events.Record(t.Context(), audit.Statement{Workspace: f.workspace, ID: "statement"}, audit.Decision{Outcome: audit.Allowed}))
+	f.must(f.events.Record(t.Context(), audit.Statement{Workspace: f.workspace, ID: "statement"}, audit.Decision{ObjectName: "main.public.t", Outcome: audit.Allowed}))
 	staged := f.change(txn, id, appending(1))
 	txn.AddKeyedStatement("batch", "first", "statement")
 	txn.AddKeyedStatement("batch", "second", "other")
@@ -118,7 +118,7 @@ func TestRebasedSnapshotReachesEventAndKey(t *testing.T) {
 		t.Errorf("the event has snapshot %v; the table has %d", recorded, final)
 	}
 	keyed, err := f.begin().KeyedStatements(t.Context(), "batch")
-	if want := []KeyedStatement{{"first", "statement", id, &final}, {"second", "other", "", nil}}; err != nil || !reflect.DeepEqual(keyed, want) {
+	if want := []KeyedStatement{{"first", "statement"}, {"second", "other"}}; err != nil || !reflect.DeepEqual(keyed, want) {
 		t.Errorf("keyed %+v, %v", keyed, err)
 	}
 	if keyed, err := f.Begin("another workspace").KeyedStatements(t.Context(), "batch"); err != nil || len(keyed) > 0 {

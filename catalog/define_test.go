@@ -123,7 +123,6 @@ func TestBadDefinitions(t *testing.T) {
 	}
 	f.wantCode(txn.Update(w.schema, rename("public")), pgerrcode.DuplicateSchema)
 	f.wantCode(txn.Update(f.workspace, func(o *Object) { o.Owner = w.ana }), pgerrcode.FeatureNotSupported)
-	f.wantCode(txn.Grant(Grant{policy.Target{ID: w.secret}, w.ana, policy.Select}), pgerrcode.InvalidGrantOperation)
 	for _, member := range []string{w.ana, w.loaders} {
 		_, err := txn.AddMember(Membership{Member: member, Role: w.ana})
 		f.wantCode(err, pgerrcode.InvalidGrantOperation)

@@ -35,19 +35,22 @@ func nameTaken(object *Object) *sqlerr.Error {
 		WithHint("Choose another name, or drop the existing %s first.", object.Kind)
 }
 
+// IsReservedSchema reports whether a schema's name is kept for the gateway's own views.
+func IsReservedSchema(name string) bool {
+	return name == SystemSchema || name == "information_schema" || strings.HasPrefix(name, "pg_")
+}
+
 func checkName(kind policy.Kind, name string) error {
 	if name == "" {
 		return sqlerr.New(pgerrcode.InvalidName, "the name of a %s must not be empty", kind)
 	}
-	reserved := false
-	switch kind {
-	case policy.Schema:
-		reserved = name == "system" || name == "information_schema" || strings.HasPrefix(name, "pg_")
-	case policy.Role:
-		reserved = name == policy.Public || name == "none" || strings.HasPrefix(name, "pg_")
-	}
-	if reserved {
-		return sqlerr.New(pgerrcode.ReservedName, `%s name "%s" is reserved`, kind, name).WithHint("Choose another name.")
+	switch {
+	case kind == policy.Schema && IsReservedSchema(name):
+		return sqlerr.New(pgerrcode.ReservedName, `unacceptable schema name "%s"`, name).
+			WithHint(`The names "system" and "information_schema" and the prefix "pg_" are reserved.`)
+	case kind == policy.Role && (name == policy.Public || name == "none" || strings.HasPrefix(name, "pg_")):
+		return sqlerr.New(pgerrcode.ReservedName, `role name "%s" is reserved`, name).
+			WithHint(`The names "public" and "none" and the prefix "pg_" are reserved.`)
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func newFixture(t testing.TB) *fixture {
 	}
 	t.Cleanup(func() { _ = f.store.Close() })
 	txn := f.begin()
-	admin, _ := txn.Lookup(f.workspace, policy.Role, AdminUser)
+	admin, _ := txn.Lookup(f.workspace, policy.Role, adminUser)
 	main, _ := txn.Lookup(f.workspace, policy.Catalog, DefaultCatalog)
 	public, _ := txn.Lookup(main.ID, policy.Schema, DefaultSchema)
 	f.admin, f.main, f.public = admin.ID, main.ID, public.ID

@@ -23,7 +23,7 @@ type Membership struct {
 	Role   string
 }
 
-// Grant stores a grant. A privilege that does not apply to the object is 0LP01.
+// Grant stores a grant.
 func (t *Txn) Grant(grant Grant) error {
 	if err := t.checkGrant(grant); err != nil {
 		return err
@@ -59,11 +59,10 @@ func (t *Txn) checkGrant(grant Grant) error {
 	if t.get(grant.On.ID) == nil {
 		return missing(grant.On.ID)
 	}
-	kind, _ := t.Describe(grant.On)
-	if kind == "" {
+	if kind, _ := t.Describe(grant.On); kind == "" {
 		return errors.New("catalog: only a foreign catalog has objects without a record")
 	}
-	return policy.CheckGrantable(kind, grant.Privilege)
+	return nil
 }
 
 // Grants lists the workspace's grants, object by object.

@@ -13,9 +13,6 @@ type KeyedStatement struct {
 	// reveal no secret.
 	Fingerprint string
 	StatementID string
-	// TableID and SnapshotID are set by Commit if the statement added a snapshot.
-	TableID    string
-	SnapshotID *int64
 }
 
 // KeyedStatements returns, in order, the statements committed under an idempotency key in this
@@ -24,10 +21,10 @@ func (t *Txn) KeyedStatements(ctx context.Context, key string) ([]KeyedStatement
 	var statements []KeyedStatement
 	err := t.catalog.store.Query(ctx, func(rows *sql.Rows) error {
 		var s KeyedStatement
-		err := rows.Scan(&s.Fingerprint, &s.StatementID, &s.TableID, &s.SnapshotID)
+		err := rows.Scan(&s.Fingerprint, &s.StatementID)
 		statements = append(statements, s)
 		return err
-	}, `SELECT fingerprint, statement_id, table_id, snapshot_id FROM keyed_statements
+	}, `SELECT fingerprint, statement_id FROM keyed_statements
 		WHERE workspace_id = $1 AND idempotency_key = $2 ORDER BY ordinal`, t.workspace, key)
 	if err != nil {
 		return nil, err
@@ -41,15 +38,14 @@ func (t *Txn) AddKeyedStatement(key, fingerprint, statementID string) {
 	t.keyed[key] = append(t.keyed[key], KeyedStatement{Fingerprint: fingerprint, StatementID: statementID})
 }
 
-func (t *Txn) writeKeys(tx *metastore.Tx, byStatement map[string]written) error {
+func (t *Txn) writeKeys(tx *metastore.Tx) error {
 	committedAt := now().UnixMicro()
 	for key, statements := range t.keyed {
 		for ordinal, s := range statements {
-			result := byStatement[s.StatementID]
 			inserted, err := tx.Exec(`
-				INSERT INTO keyed_statements (workspace_id, idempotency_key, ordinal, fingerprint, statement_id, table_id, snapshot_id, committed_at)
-				VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING`,
-				t.workspace, key, ordinal, s.Fingerprint, s.StatementID, result.tableID, result.snapshot, committedAt)
+				INSERT INTO keyed_statements (workspace_id, idempotency_key, ordinal, fingerprint, statement_id, committed_at)
+				VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`,
+				t.workspace, key, ordinal, s.Fingerprint, s.StatementID, committedAt)
 			if err != nil {
 				return err
 			}

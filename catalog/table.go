@@ -39,6 +39,8 @@ type stagedTable struct {
 type step struct {
 	change TableChange
 	by     Attribution
+	// table is the table's full name when the statement ran, as its event has it.
+	table string
 	// snapshot is the last one that the change added, if any.
 	snapshot *int64
 }
@@ -100,7 +102,7 @@ func (t *Txn) ChangeTable(ctx context.Context, id string, change TableChange, by
 		return nil, err
 	}
 	before := len(staged.steps)
-	if err := staged.add(ctx, change, by); err != nil || len(staged.steps) == before {
+	if err := staged.add(ctx, step{change: change, by: by, table: t.FullName(id)}); err != nil || len(staged.steps) == before {
 		return nil, err
 	}
 	t.staged[id] = staged
@@ -143,13 +145,13 @@ func (c *Catalog) stageAt(ctx context.Context, name string, fs *storage.FS, loca
 	return &stagedTable{name: name, fs: fs, location: location, base: metadata, metadata: metadata}, nil
 }
 
-// add applies a change, and records it as a step unless it fails or has no updates.
-func (s *stagedTable) add(ctx context.Context, change TableChange, by Attribution) error {
-	updates, err := change.Apply(ctx, s.metadata)
+// add applies a step, and records it unless it fails or has no updates.
+func (s *stagedTable) add(ctx context.Context, next step) error {
+	updates, err := next.change.Apply(ctx, s.metadata)
 	if err != nil || len(updates) == 0 {
 		return err
 	}
-	updates, added, err := by.stamp(updates)
+	updates, added, err := next.by.stamp(updates)
 	if err != nil {
 		return err
 	}
@@ -163,8 +165,7 @@ func (s *stagedTable) add(ctx context.Context, change TableChange, by Attributio
 	if err := errors.Join(checkPlacement(metadata, s.base.Location()), checkAllStamped(s.metadata, metadata, added)); err != nil {
 		return err
 	}
-	next := step{change: change, by: by}
-	if len(added) > 0 {
+	if next.snapshot = nil; len(added) > 0 {
 		next.snapshot = &added[len(added)-1]
 	}
 	s.steps, s.updates, s.metadata = append(s.steps, next), updates, metadata
@@ -181,7 +182,7 @@ func (c *Catalog) rebase(ctx context.Context, old *stagedTable, location string)
 		return nil, err
 	}
 	for _, step := range old.steps {
-		if err := rebased.add(ctx, step.change, step.by); err != nil {
+		if err := rebased.add(ctx, step); err != nil {
 			return nil, err
 		}
 	}

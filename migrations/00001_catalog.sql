@@ -50,8 +50,6 @@ CREATE TABLE keyed_statements (
     ordinal         BIGINT NOT NULL,
     fingerprint     TEXT   NOT NULL,
     statement_id    TEXT   NOT NULL,
-    table_id        TEXT   NOT NULL,
-    snapshot_id     BIGINT,
     committed_at    BIGINT NOT NULL,
     PRIMARY KEY (workspace_id, idempotency_key, ordinal)
 );

@@ -1,6 +1,6 @@
 -- +goose Up
 
--- These three tables are only ever appended to.
+-- These tables are only ever appended to.
 CREATE TABLE audit_statements (
     workspace_id     TEXT NOT NULL,
     statement_id     TEXT NOT NULL,
@@ -34,7 +34,14 @@ CREATE TABLE audit_completions (
     outcome      TEXT   NOT NULL,
     reason       TEXT   NOT NULL,
     target_name  TEXT   NOT NULL,
-    snapshot_id  BIGINT,
     row_count    BIGINT,
     PRIMARY KEY (workspace_id, statement_id)
+);
+
+CREATE TABLE audit_snapshots (
+    workspace_id TEXT   NOT NULL,
+    statement_id TEXT   NOT NULL,
+    table_name   TEXT   NOT NULL,
+    snapshot_id  BIGINT NOT NULL,
+    PRIMARY KEY (workspace_id, statement_id, table_name)
 );

@@ -1,9 +1,11 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/jackc/pgerrcode"
 
@@ -21,17 +23,17 @@ import (
 const maxNameBytes = 63
 
 func (r *resolver) createConnection(ctx context.Context, create *ast.CreateConnection) (build, error) {
-	record, err := r.creatingInWorkspace(policy.Connection, create.Name, create.Existing, policy.CreateConnection)
-	if record == nil || err != nil {
-		return define(), err
+	record := r.creatingInWorkspace(policy.Connection, create.Name, create.Existing, policy.CreateConnection)
+	if record == nil {
+		return define(), nil
 	}
 	return r.configure(ctx, record, connections.Definition{Type: create.Type}, create.Options)
 }
 
 func (r *resolver) alterConnection(ctx context.Context, alter *ast.AlterConnection) (build, error) {
-	record, err := r.owned(ctx, ast.Connection, alter.Name, false)
-	if err != nil {
-		return nil, err
+	record, err := r.owned(ctx, ast.Connection, alter.Name, alter.IfExists)
+	if record == nil {
+		return define(), err
 	}
 	return r.configure(ctx, record, record.Object.Connection, alter.Options)
 }
@@ -43,7 +45,8 @@ func (r *resolver) configure(ctx context.Context, record *command.Record, base c
 	maps.Copy(definition.Secrets, base.Secrets)
 	// given holds the secrets that the statement names, and kept those that it leaves in place.
 	given, kept := map[string]string{}, maps.Clone(definition.Secrets)
-	var records []command.Record
+	planned := &command.Define{}
+	var refusal error
 	for _, option := range options {
 		_, wasPlain := definition.Options[option.Name]
 		_, wasSecret := definition.Secrets[option.Name]
@@ -52,7 +55,7 @@ func (r *resolver) configure(ctx context.Context, record *command.Record, base c
 		delete(kept, option.Name)
 		switch {
 		case option.Drop && !wasPlain && !wasSecret:
-			return nil, sqlerr.New(pgerrcode.UndefinedObject, `option "%s" not found`, option.Name).At(option.Offset).
+			refusal = sqlerr.New(pgerrcode.UndefinedObject, `option "%s" not found`, option.Name).At(option.Offset).
 				WithHint("DESCRIBE CONNECTION lists the options that are set.")
 		case option.Drop:
 		case option.Secret != "":
@@ -62,8 +65,7 @@ func (r *resolver) configure(ctx context.Context, record *command.Record, base c
 			}
 			definition.Secrets[option.Name], given[option.Name] = secret.ID, secret.ID
 		case r.Kinds.IsCredential(definition.Type, option.Name):
-			secret := r.literalSecret(record.Object, option)
-			definition.Secrets[option.Name], records = secret.Object.ID, append(records, secret)
+			definition.Secrets[option.Name] = r.keepLiteral(ctx, planned, record.Object, option)
 		default:
 			definition.Options[option.Name] = option.Value.Reveal()
 		}
@@ -73,8 +75,9 @@ func (r *resolver) configure(ctx context.Context, record *command.Record, base c
 		r.usesSecrets(policy.References, kept)
 	}
 	record.Object.Connection = definition
+	planned.Records = append(planned.Records, *record)
 	return func(context.Context, *planning) (command.Command, error) {
-		return &command.Define{Records: append(records, *record)}, r.checkDefinition(definition)
+		return planned, cmp.Or(refusal, r.checkDefinition(definition))
 	}, nil
 }
 
@@ -93,8 +96,8 @@ func (r *resolver) checkDefinition(definition connections.Definition) error {
 	if err := r.Kinds.Check(definition); err != nil {
 		return err
 	}
-	for _, id := range definition.Secrets {
-		secret, _ := r.Txn.Get(id)
+	for _, option := range slices.Sorted(maps.Keys(definition.Secrets)) {
+		secret, _ := r.Txn.Get(definition.Secrets[option])
 		if err := secret.Secret.CheckHost(secret.Name, r.Kinds.Host(definition)); err != nil {
 			return err
 		}
@@ -102,24 +105,45 @@ func (r *resolver) checkDefinition(definition connections.Definition) error {
 	return nil
 }
 
-// literalSecret keeps a credential that was typed as a literal. One made for the same option before
-// takes the new value, so that its grants stay.
-func (r *resolver) literalSecret(connection catalog.Object, option ast.Option) command.Record {
+// keepLiteral plans the secret for a credential that was typed as a literal, and returns its id. One
+// made for the same option before takes the new value, so that its grants stay, unless it is
+// another user's or has come to serve another connection too.
+func (r *resolver) keepLiteral(ctx context.Context, planned *command.Define, connection catalog.Object, option ast.Option) string {
 	record := command.Record{Secret: &ast.SecretSource{Literal: option.Value}}
-	if previous, _ := r.Txn.Get(connection.Connection.Secrets[option.Name]); previous.Secret.Implicit {
+	previous, _ := r.Txn.Get(connection.Connection.Secrets[option.Name])
+	if r.isLiteralOf(previous, connection) && r.Allows(ctx, policy.Own, previous.Target()) {
 		record.Object, record.Exists = previous, true
 		r.actsOn(previous.Target(), policy.Own)
 	} else {
 		record.Object = r.newObject(policy.Secret, r.Txn.Workspace(), r.freeSecretName(connection.Name, option.Name))
 		record.Object.Secret.Implicit = true
 		// Whatever allows the connection allows its secret.
-		allowing := r.Accesses[0].Need
-		r.actsThrough(policy.Secret, sqltype.QuoteIdent(record.Object.Name), allowing.Privilege, allowing.On)
+		if allowing := r.Accesses[0].Need; r.Allows(ctx, allowing.Privilege, allowing.On) {
+			r.actsThrough(policy.Secret, sqltype.QuoteIdent(record.Object.Name), allowing.Privilege, allowing.On)
+		}
 	}
 	name := sqltype.QuoteIdent(record.Object.Name)
-	r.notices = append(r.notices, sqlerr.Noticef(`the value of "%s" is stored as the secret %s`, option.Name, name).
+	planned.Records = append(planned.Records, record)
+	planned.Notices = append(planned.Notices, sqlerr.Noticef(`the value of "%s" is stored as the secret %s`, option.Name, name).
 		WithHint("Others need READ on that secret to use the connection. Change it with ALTER SECRET %s AS '...'.", name))
-	return record
+	return record.Object.ID
+}
+
+// isLiteralOf reports whether a secret was made for a literal and serves this connection alone.
+func (r *resolver) isLiteralOf(secret, connection catalog.Object) bool {
+	return secret.Secret.Implicit && !slices.ContainsFunc(r.Txn.Dependents(secret.ID), func(user catalog.Object) bool {
+		return user.Kind == policy.Connection && user.ID != connection.ID
+	})
+}
+
+// literalSecretsOf returns the secrets that go when a connection is dropped.
+func (r *resolver) literalSecretsOf(connection catalog.Object) (literals []catalog.Object) {
+	for _, option := range slices.Sorted(maps.Keys(connection.Connection.Secrets)) {
+		if secret, _ := r.Txn.Get(connection.Connection.Secrets[option]); r.isLiteralOf(secret, connection) {
+			literals = append(literals, secret)
+		}
+	}
+	return literals
 }
 
 func (r *resolver) freeSecretName(connection, option string) string {
@@ -139,9 +163,6 @@ func (r *resolver) freeSecretName(connection, option string) string {
 
 func (r *resolver) createForeignCatalog(ctx context.Context, create *ast.CreateForeignCatalog) (build, error) {
 	connection, err := r.named(ctx, policy.Connection, create.Connection)
-	if err == nil {
-		err = checkParts(create.Name, 1)
-	}
 	if err != nil {
 		return nil, err
 	}

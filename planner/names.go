@@ -78,9 +78,6 @@ func (r *resolver) named(ctx context.Context, kind policy.Kind, name ast.Name) (
 	if len(name.Parts) == 0 {
 		name.Parts = []string{r.User}
 	}
-	if err := checkParts(name, 1); err != nil {
-		return catalog.Object{}, err
-	}
 	return r.child(ctx, kind, name, r.Txn.Workspace())
 }
 
@@ -88,6 +85,9 @@ func (r *resolver) named(ctx context.Context, kind policy.Kind, name ast.Name) (
 func (r *resolver) catalogOf(ctx context.Context, name ast.Name) (catalog.Object, error) {
 	if len(name.Parts) == 0 {
 		name.Parts = []string{r.Catalog}
+	}
+	if err := checkParts(name, 1); err != nil {
+		return catalog.Object{}, err
 	}
 	return r.named(ctx, policy.Catalog, name)
 }
@@ -122,7 +122,11 @@ func (r *resolver) schema(ctx context.Context, name ast.Name) (found place, err 
 		return found, err
 	}
 	found.name = plan.Name{Catalog: found.catalog.Name, Schema: lastPart(name)}
-	if !found.catalog.IsForeign() {
+	switch foreign := found.catalog.IsForeign(); {
+	case found.name.Schema == catalog.SystemSchema && (!foreign || len(name.Parts) == 1):
+		err = sqlerr.New(pgerrcode.WrongObjectType, "the schema system holds only the gateway's own views").At(name.Offset).
+			WithHint("Everyone may SELECT from them, and sees only their own part: %s.", strings.Join(pgcatalog.Names(), ", "))
+	case !foreign:
 		found.record, err = r.child(ctx, policy.Schema, name, found.catalog.ID)
 	}
 	return found, err
@@ -134,10 +138,6 @@ func (r *resolver) schemasFor(ctx context.Context, table ast.Name) ([]place, err
 		return nil, err
 	}
 	if len(table.Parts) > 1 {
-		if schema := lastPart(qualifier(table)); schema == pgcatalog.Schema {
-			return nil, sqlerr.New(pgerrcode.WrongObjectType, "the schema %s is read-only, and its views show each user only their own part", schema).
-				At(table.Offset).WithHint("Name a table of another schema.")
-		}
 		schema, err := r.schema(ctx, qualifier(table))
 		return []place{schema}, err
 	}
@@ -155,7 +155,7 @@ func (r *resolver) schemasFor(ctx context.Context, table ast.Name) ([]place, err
 func (r *resolver) table(ctx context.Context, name ast.Name) (place, error) {
 	schemas, err := r.schemasFor(ctx, name)
 	if isUndefined(err) {
-		return place{}, r.undefinedTable(name, sqlerr.From(err))
+		return place{}, r.undefinedTable(ctx, name, sqlerr.From(err))
 	} else if err != nil {
 		return place{}, err
 	}
@@ -169,19 +169,29 @@ func (r *resolver) table(ctx context.Context, name ast.Name) (place, error) {
 	}
 	record, err := r.child(ctx, policy.Table, name, parents...)
 	if err != nil {
-		return place{}, err
+		return place{}, r.suggestElsewhere(ctx, name, sqlerr.From(err))
 	}
 	found := schemas[slices.Index(parents, record.Parent)]
 	found.record, found.name.Table = record, record.Name
 	return found, nil
 }
 
+// suggestElsewhere points at a table of that very name in another schema, if the user may see one.
+func (r *resolver) suggestElsewhere(ctx context.Context, name ast.Name, missing *sqlerr.Error) error {
+	for _, schema := range r.Txn.All(policy.Schema) {
+		if table, ok := r.Txn.Lookup(schema.ID, policy.Table, lastPart(name)); ok && r.Allows(ctx, policy.Any, table.Target()) {
+			return missing.WithHint("Did you mean %s?", r.Txn.FullName(table.ID))
+		}
+	}
+	return missing
+}
+
 // undefinedTable words a missing catalog or schema as PostgreSQL does: as a missing table.
-func (r *resolver) undefinedTable(name ast.Name, cause *sqlerr.Error) error {
+func (r *resolver) undefinedTable(ctx context.Context, name ast.Name, cause *sqlerr.Error) error {
 	missing := sqlerr.New(pgerrcode.UndefinedTable, `relation "%s" does not exist`, written(name)).At(name.Offset).
 		WithDetail("The %s.", cause.Message).WithHint("%s", cause.Hint)
-	if len(name.Parts) == 2 {
-		return missing.WithHint("%s A table of another catalog is named catalog.schema.table.", cause.Hint)
+	if meant, ok := r.Txn.Lookup(r.Txn.Workspace(), policy.Catalog, name.Parts[0]); ok && len(name.Parts) == 2 && r.Allows(ctx, policy.Any, meant.Target()) {
+		return missing.WithHint("%s is a catalog. Name the schema too: catalog.schema.table.", r.Txn.FullName(meant.ID))
 	}
 	return missing
 }
@@ -190,6 +200,10 @@ func (r *resolver) undefinedTable(name ast.Name, cause *sqlerr.Error) error {
 func (r *resolver) target(ctx context.Context, kind ast.Kind, name ast.Name) (policy.Target, error) {
 	switch kind {
 	case ast.Workspace:
+		if workspace, _ := r.Txn.Get(r.Txn.Workspace()); len(name.Parts) > 0 && written(name) != workspace.Name {
+			return policy.Target{}, sqlerr.New(pgerrcode.UndefinedObject, `workspace "%s" does not exist`, written(name)).At(name.Offset).
+				WithHint("Write ON WORKSPACE without a name.")
+		}
 		return r.workspace(), nil
 	case ast.Schema:
 		found, err := r.schema(ctx, name)
@@ -213,12 +227,4 @@ func (r *resolver) record(ctx context.Context, kind ast.Kind, name ast.Name) (ca
 		err = place{catalog: object}.writable(name)
 	}
 	return object, err
-}
-
-func checkSchemaName(name string) error {
-	if pgcatalog.IsReserved(name) {
-		return sqlerr.New(pgerrcode.ReservedName, `unacceptable schema name "%s"`, name).
-			WithHint(`The names "system" and "information_schema" and the prefix "pg_" are reserved.`)
-	}
-	return nil
 }

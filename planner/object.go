@@ -34,32 +34,34 @@ func (r *resolver) creating(kind policy.Kind, parent string, name ast.Name, exis
 }
 
 // creatingInWorkspace is creating for an object whose name has one part.
-func (r *resolver) creatingInWorkspace(kind policy.Kind, name ast.Name, existing ast.Existing, privilege policy.Privilege) (*command.Record, error) {
-	return r.creating(kind, r.Txn.Workspace(), name, existing, policy.Need{Privilege: privilege, On: r.workspace()}), checkParts(name, 1)
+func (r *resolver) creatingInWorkspace(kind policy.Kind, name ast.Name, existing ast.Existing, privilege policy.Privilege) *command.Record {
+	return r.creating(kind, r.Txn.Workspace(), name, existing, policy.Need{Privilege: privilege, On: r.workspace()})
 }
 
 func (r *resolver) createNamespace(ctx context.Context, create *ast.CreateNamespace) (build, error) {
-	// A catalog or schema has no definition to replace.
-	existing := min(create.Existing, ast.KeepExisting)
 	if create.Kind == ast.Catalog {
-		record, err := r.creatingInWorkspace(policy.Catalog, create.Name, existing, policy.CreateCatalog)
-		if record == nil || err != nil {
-			return define(), err
-		}
-		return define(*record, command.Record{Object: r.newObject(policy.Schema, record.Object.ID, catalog.DefaultSchema)}), nil
+		return r.createCatalog(create), nil
+	}
+	if err := checkParts(create.Name, 2); err != nil {
+		return nil, err
 	}
 	parent, err := r.catalogOf(ctx, qualifier(create.Name))
-	if err == nil {
-		err = place{catalog: parent}.writable(create.Name)
-	}
 	if err != nil {
 		return nil, err
 	}
-	record := r.creating(policy.Schema, parent.ID, create.Name, existing, policy.Need{Privilege: policy.Create, On: parent.Target()})
+	record := r.creating(policy.Schema, parent.ID, create.Name, create.Existing, policy.Need{Privilege: policy.Create, On: parent.Target()})
 	if record == nil {
 		return define(), nil
 	}
-	return define(*record), checkSchemaName(record.Object.Name)
+	return define(*record), nil
+}
+
+func (r *resolver) createCatalog(create *ast.CreateNamespace) build {
+	record := r.creatingInWorkspace(policy.Catalog, create.Name, create.Existing, policy.CreateCatalog)
+	if record == nil {
+		return define()
+	}
+	return define(*record, command.Record{Object: r.newObject(policy.Schema, record.Object.ID, catalog.DefaultSchema)})
 }
 
 // owned resolves an object that the statement alters or drops. It returns nil where IF EXISTS finds none.
@@ -77,6 +79,7 @@ func (r *resolver) owned(ctx context.Context, kind ast.Kind, name ast.Name, ifEx
 
 func (r *resolver) drop(ctx context.Context, drop *ast.Drop) (build, error) {
 	planned := &command.Drop{Cascade: drop.Cascade && policyKinds[drop.Kind] != policy.Role}
+	var doomed []catalog.Object
 	for _, name := range drop.Names {
 		record, err := r.owned(ctx, drop.Kind, name, drop.IfExists)
 		if err != nil {
@@ -84,23 +87,22 @@ func (r *resolver) drop(ctx context.Context, drop *ast.Drop) (build, error) {
 		} else if record == nil {
 			continue
 		}
-		if err := r.checkNotInUse(record.Object); err != nil {
-			return nil, err
-		}
-		dependents := r.Txn.Dependents(record.Object.ID)
-		// The empty schema that a catalog is born with does not stand in its way.
-		if record.Object.Kind == policy.Catalog && len(dependents) == 1 && dependents[0].Name == catalog.DefaultSchema {
-			planned.IDs = appendNew(planned.IDs, dependents[0].ID)
-		} else if planned.Cascade {
+		object, dependents := record.Object, r.Txn.Dependents(record.Object.ID)
+		switch {
+		case object.Kind == policy.Catalog && len(dependents) == 1 && dependents[0].Name == catalog.DefaultSchema:
+			// The empty schema that a catalog is born with does not stand in its way.
+			planned.IDs = append(planned.IDs, dependents[0].ID)
+		case planned.Cascade:
 			for _, dependent := range dependents {
-				name := r.Txn.FullName(dependent.ID)
-				r.actsThrough(dependent.Kind, name, policy.Own, record.Object.Target())
-				r.notice("drop cascades to %s %s", dependent.Kind, name)
+				r.notice("drop cascades to %s %s", dependent.Kind, r.Txn.FullName(dependent.ID))
 			}
+			r.takesAlong(ctx, dependents, policy.Own, object.Target())
+			doomed = append(doomed, dependents...)
 		}
-		planned.IDs = appendNew(planned.IDs, record.Object.ID)
+		r.takesAlong(ctx, r.literalSecretsOf(object), policy.Own, object.Target())
+		planned.IDs, doomed = append(planned.IDs, object.ID), append(doomed, object)
 	}
-	return ready(planned), nil
+	return readyUnless(r.checkNotInUse(doomed...), planned), nil
 }
 
 func (r *resolver) rename(ctx context.Context, rename *ast.Rename) (build, error) {
@@ -108,20 +110,15 @@ func (r *resolver) rename(ctx context.Context, rename *ast.Rename) (build, error
 	if record == nil {
 		return define(), err
 	}
-	object := &record.Object
-	if object.Kind == policy.Table || object.Kind == policy.Schema {
+	var refusal error
+	switch object := record.Object; object.Kind {
+	case policy.Table, policy.Schema:
 		r.actsThrough(object.Kind, r.Txn.FullName(object.ID), policy.Create, policy.Target{ID: object.Parent})
-	}
-	switch object.Kind {
-	case policy.Schema:
-		err = checkSchemaName(rename.To)
-	case policy.Role:
-		err = checkRoleName(rename.To)
 	case policy.Catalog:
-		err = r.checkNotInUse(*object)
+		refusal = r.checkNotInUse(object)
 	}
-	object.Name = rename.To
-	return define(*record), err
+	record.Object.Name = rename.To
+	return readyUnless(refusal, &command.Define{Records: []command.Record{*record}}), nil
 }
 
 func (r *resolver) setOwner(ctx context.Context, alter *ast.SetOwner) (build, error) {
@@ -145,10 +142,12 @@ func (r *resolver) comment(ctx context.Context, comment *ast.Comment) (build, er
 }
 
 // checkNotInUse keeps a session from removing what it stands on, which could leave no way to log in.
-func (r *resolver) checkNotInUse(object catalog.Object) error {
-	if object.ID == r.PrincipalID || (object.Kind == policy.Catalog && object.Name == r.Catalog) {
-		return sqlerr.New(pgerrcode.ObjectInUse, `%s "%s" is in use by this session`, object.Kind, object.Name).
-			WithHint("Connect with another %s first.", object.Kind)
+func (r *resolver) checkNotInUse(objects ...catalog.Object) error {
+	for _, object := range objects {
+		if object.ID == r.PrincipalID || (object.Kind == policy.Catalog && object.Name == r.Catalog) {
+			return sqlerr.New(pgerrcode.ObjectInUse, `%s "%s" is in use by this session`, object.Kind, object.Name).
+				WithHint("Connect with another %s first.", object.Kind)
+		}
 	}
 	return nil
 }

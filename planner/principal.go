@@ -3,7 +3,6 @@ package planner
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgerrcode"
 
@@ -15,9 +14,9 @@ import (
 )
 
 func (r *resolver) createPrincipal(ctx context.Context, create *ast.CreatePrincipal) (build, error) {
-	record, err := r.creatingInWorkspace(policy.Role, create.Name, min(create.Existing, ast.KeepExisting), policy.ManageRoles)
-	if record == nil || err != nil {
-		return define(), err
+	record := r.creatingInWorkspace(policy.Role, create.Name, create.Existing, policy.ManageRoles)
+	if record == nil {
+		return define(), nil
 	}
 	record.Object.Role.Login, record.Password = create.Login, create.Password
 	roles, err := r.roles(ctx, create.InRoles)
@@ -28,21 +27,22 @@ func (r *resolver) createPrincipal(ctx context.Context, create *ast.CreatePrinci
 		r.uses(policy.ManageRoles, role.Target())
 		record.MemberOf = append(record.MemberOf, role.ID)
 	}
-	return define(*record), checkRoleName(record.Object.Name)
-}
-
-func checkRoleName(name string) error {
-	if name == policy.Public || strings.HasPrefix(name, "pg_") {
-		return sqlerr.New(pgerrcode.ReservedName, `role name "%s" is reserved`, name).WithHint("Choose another name.")
-	}
-	return nil
+	return define(*record), nil
 }
 
 func (r *resolver) alterPassword(ctx context.Context, alter *ast.AlterPassword) (build, error) {
 	role, err := r.named(ctx, policy.Role, alter.Name)
+	if err != nil {
+		return nil, err
+	}
 	r.actsOn(role.Target(), policy.SetPassword)
+	var refusal error
+	if workspace, _ := r.Txn.Get(r.Txn.Workspace()); alter.Password == nil && workspace.Owner == role.ID {
+		refusal = sqlerr.New(pgerrcode.InvalidParameterValue, "the workspace's admin must have a password").
+			WithHint("Nobody could give it one again. Set a new password instead.")
+	}
 	role.Role.Verifier = ""
-	return define(command.Record{Object: role, Exists: true, Password: alter.Password}), err
+	return readyUnless(refusal, &command.Define{Records: []command.Record{{Object: role, Exists: true, Password: alter.Password}}}), nil
 }
 
 func (r *resolver) roles(ctx context.Context, names []ast.Name) (roles []catalog.Object, err error) {
@@ -58,7 +58,9 @@ func (r *resolver) roles(ctx context.Context, names []ast.Name) (roles []catalog
 
 func (r *resolver) grantRole(ctx context.Context, grant *ast.GrantRole) (build, error) {
 	roles, err := r.roles(ctx, grant.Roles)
-	if err != nil {
+	if err != nil && len(grant.Roles) == 1 && written(grant.Roles[0]) == "audit" {
+		return nil, sqlerr.From(err).WithHint("For the privilege, write AUDIT ON WORKSPACE.")
+	} else if err != nil {
 		return nil, err
 	}
 	members, err := r.roles(ctx, grant.Members)
@@ -81,8 +83,9 @@ func (r *resolver) reassignOwned(ctx context.Context, reassign *ast.ReassignOwne
 	var records []command.Record
 	for _, from := range roles[1:] {
 		r.actsOn(from.Target(), policy.Member)
-		for _, object := range r.Txn.OwnedBy(from.ID) {
-			r.actsThrough(object.Kind, r.Txn.FullName(object.ID), policy.Member, from.Target())
+		owned := r.Txn.OwnedBy(from.ID)
+		r.takesAlong(ctx, owned, policy.Member, from.Target())
+		for _, object := range owned {
 			object.Owner = roles[0].ID
 			records = append(records, command.Record{Object: object, Exists: true})
 		}
@@ -105,7 +108,9 @@ func (r *resolver) grant(ctx context.Context, grant *ast.Grant) (build, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.actsOn(target, policy.Own)
+		// What is inside a foreign catalog has no owner but the catalog's.
+		kind, fullName := r.Txn.Describe(target)
+		r.actsThrough(kind, fullName, policy.Own, policy.Target{ID: target.ID})
 		for _, grantee := range grantees {
 			for _, privilege := range privileges {
 				planned.Grants = append(planned.Grants, catalog.Grant{On: target, Grantee: grantee, Privilege: privilege})

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgerrcode"
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"github.com/headgatedb/headgate/catalog"
 	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/command"
 	"github.com/headgatedb/headgate/internal/pgcatalog"
@@ -57,8 +58,11 @@ func nameOf(relation *pg.RangeVar) ast.Name {
 
 // readTable resolves a table whose rows or columns are read. A source's always takes SELECT.
 func (r *resolver) readTable(ctx context.Context, name ast.Name, privilege policy.Privilege) (*plan.Table, error) {
-	if view, err := r.systemView(name); view != nil || err != nil {
-		return view, err
+	if view, err := r.systemView(name); err != nil {
+		return nil, sqlerr.From(err).At(name.Offset)
+	} else if view != nil {
+		r.Sources = appendNew(r.Sources, view.Name.String())
+		return view, nil
 	}
 	found, err := r.table(ctx, name)
 	if err != nil {
@@ -92,27 +96,42 @@ func (r *resolver) planTable(found place) *plan.Table {
 
 // systemView returns the view that a name means, or nil if it means a table.
 func (r *resolver) systemView(name ast.Name) (*plan.Table, error) {
-	if len(name.Parts) < 2 {
+	switch len(name.Parts) {
+	case 1:
+		if r.searchFindsView(name.Parts[0]) {
+			return pgcatalog.Describe(name.Parts[0])
+		}
 		return nil, nil
-	}
-	schema := lastPart(qualifier(name))
-	if len(name.Parts) == 3 {
+	case 2:
+	case 3:
 		// A source may have schemas of the reserved names.
 		if parent, ok := r.Txn.Lookup(r.Txn.Workspace(), policy.Catalog, name.Parts[0]); !ok || parent.IsForeign() {
 			return nil, nil
 		}
-	}
-	if schema != pgcatalog.Schema {
-		if pgcatalog.IsReserved(schema) {
-			return nil, sqlerr.Unsupported("the schema %s", schema).At(name.Offset).WithHint("Use SHOW TABLES, DESCRIBE or system.tables.")
-		}
+	default:
 		return nil, nil
 	}
-	view, err := pgcatalog.Describe(lastPart(name))
-	if err != nil {
-		return nil, sqlerr.From(err).At(name.Offset)
+	switch schema := lastPart(qualifier(name)); {
+	case schema == catalog.SystemSchema:
+		return pgcatalog.Describe(lastPart(name))
+	case catalog.IsReservedSchema(schema):
+		return nil, sqlerr.Unsupported("the schema %s", schema).WithHint("Use SHOW TABLES, DESCRIBE or system.tables.")
 	}
-	return view, nil
+	return nil, nil
+}
+
+// searchFindsView reports whether the search path comes to a system view of a name before any table.
+func (r *resolver) searchFindsView(name string) bool {
+	position := slices.Index(r.SearchPath, catalog.SystemSchema)
+	if position < 0 || !slices.Contains(pgcatalog.Names(), name) {
+		return false
+	}
+	current, _ := r.Txn.Lookup(r.Txn.Workspace(), policy.Catalog, r.Catalog)
+	return !slices.ContainsFunc(r.SearchPath[:position], func(earlier string) bool {
+		schema, _ := r.Txn.Lookup(current.ID, policy.Schema, earlier)
+		_, taken := r.Txn.Lookup(schema.ID, policy.Table, name)
+		return taken
+	})
 }
 
 // remoteQuery resolves a function in FROM if it is remote_query(). The binder knows the others.

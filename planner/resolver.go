@@ -54,7 +54,7 @@ func (r *resolver) statement(ctx context.Context, node ast.Node) (build, error) 
 	case *ast.CreateForeignCatalog:
 		return r.createForeignCatalog(ctx, n)
 	case *ast.CreateSecret:
-		return r.createSecret(n)
+		return r.createSecret(n), nil
 	case *ast.AlterSecret:
 		return r.alterSecret(ctx, n)
 	case *ast.CreateConnection:
@@ -110,6 +110,17 @@ func (r *resolver) actsThrough(kind policy.Kind, name string, privilege policy.P
 	r.add(Access{Action: r.Operation, Kind: kind, Name: name, Need: policy.Need{Privilege: privilege, On: on}})
 }
 
+// takesAlong records that the statement also changes some objects, on the strength of a need that it
+// already has. A user who is denied that need must not find their names among the events.
+func (r *resolver) takesAlong(ctx context.Context, objects []catalog.Object, privilege policy.Privilege, on policy.Target) {
+	if !r.Allows(ctx, privilege, on) {
+		return
+	}
+	for _, object := range objects {
+		r.actsThrough(object.Kind, r.Txn.FullName(object.ID), privilege, on)
+	}
+}
+
 func (r *resolver) add(access Access) { r.Accesses = appendNew(r.Accesses, access) }
 
 // usesConnection records what it takes to reach a source.
@@ -137,8 +148,12 @@ func (r *resolver) newObject(kind policy.Kind, parent, name string) catalog.Obje
 }
 
 // ready is the build of a statement that resolving has already settled.
-func ready(settled command.Command) build {
-	return func(context.Context, *planning) (command.Command, error) { return settled, nil }
+func ready(settled command.Command) build { return readyUnless(nil, settled) }
+
+// readyUnless holds back a refusal until the statement is authorised, so that a user without the
+// privileges gets a denial, leaves an event and learns nothing of the object.
+func readyUnless(refusal error, settled command.Command) build {
+	return func(context.Context, *planning) (command.Command, error) { return settled, refusal }
 }
 
 func define(records ...command.Record) build { return ready(&command.Define{Records: records}) }

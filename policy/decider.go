@@ -36,10 +36,6 @@ func compile(ctx context.Context, rules string) (*Decider, error) {
 
 // Verdict is the answer to one need.
 type Verdict struct {
-	Need Need
-	// Kind and Name describe the object, for the access event.
-	Kind Kind
-	Name string
 	// Denial is nil if the need is met, and otherwise 42501 with the remedy as its hint.
 	Denial *sqlerr.Error
 }
@@ -57,13 +53,12 @@ func (p Permit) Valid() bool { return p.valid }
 func (p Permit) Covers(need Need) bool { return slices.Contains(p.needs, need) }
 
 // Decide returns a verdict for each need, in order. If all are met it also returns a valid Permit;
-// otherwise the error is the first denial.
+// otherwise the error is the first denial, with every GRANT that is missing as its hint.
 func (d *Decider) Decide(ctx context.Context, source FactSource, principalID string, needs []Need) (Permit, []Verdict, error) {
-	var firstDenial error
+	var denials []*sqlerr.Error
 	verdicts := make([]Verdict, len(needs))
 	for i, need := range needs {
 		facts := source.Facts(principalID, need)
-		verdicts[i] = Verdict{Need: need, Kind: facts.Object.Kind, Name: facts.Object.Name}
 		allowed, err := d.evaluate(ctx, need.Privilege, facts)
 		if allowed {
 			continue
@@ -72,12 +67,10 @@ func (d *Decider) Decide(ctx context.Context, source FactSource, principalID str
 		if err != nil {
 			verdicts[i].Denial = verdicts[i].Denial.WithDetail("The access rules could not be evaluated: %v.", err)
 		}
-		if firstDenial == nil {
-			firstDenial = verdicts[i].Denial
-		}
+		denials = append(denials, verdicts[i].Denial)
 	}
-	if firstDenial != nil {
-		return Permit{}, verdicts, firstDenial
+	if len(denials) > 0 {
+		return Permit{}, verdicts, withAllGrants(denials)
 	}
 	return Permit{valid: true, needs: slices.Clone(needs)}, verdicts, nil
 }

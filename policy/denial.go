@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgerrcode"
@@ -35,6 +36,20 @@ func denial(privilege Privilege, facts Facts) *sqlerr.Error {
 	}
 	return denied("permission denied for %s %s", object.Kind, object.Name).
 		WithHint("GRANT %s ON %s TO %s;", privilege, spelled(object), user)
+}
+
+// withAllGrants returns the first denial. If a GRANT would lift it, its hint also has those that the others need.
+func withAllGrants(denials []*sqlerr.Error) *sqlerr.Error {
+	var grants []string
+	for _, each := range denials {
+		if strings.HasPrefix(each.Hint, "GRANT ") && !slices.Contains(grants, each.Hint) {
+			grants = append(grants, each.Hint)
+		}
+	}
+	if !slices.Contains(grants, denials[0].Hint) {
+		return denials[0]
+	}
+	return denials[0].WithHint("%s", strings.Join(grants, " "))
 }
 
 func denied(format string, args ...any) *sqlerr.Error {

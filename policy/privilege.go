@@ -87,6 +87,5 @@ func CheckGrantable(kind Kind, privilege Privilege) error {
 		names = append(names, string(valid))
 	}
 	return sqlerr.New(pgerrcode.InvalidGrantOperation, "invalid privilege type %s for %s", privilege, kind).
-		WithHint("The privileges on a %s are %s.", kind, strings.Join(names, ", ")).
-		Suggest(string(privilege), names)
+		WithHint("The privileges on a %s are %s.", kind, strings.Join(names, ", "))
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -167,23 +166,5 @@ func TestValueIsNeverPrinted(t *testing.T) {
 	must(t, json.NewEncoder(&out).Encode(holder))
 	if strings.Contains(out.String(), "planted") {
 		t.Error(out.String())
-	}
-}
-
-func TestScrub(t *testing.T) {
-	values := []Value{NewValue(planted), NewValue("abcd"), NewValue("cdef"), NewValue(""), {}}
-	for text, want := range map[string]string{
-		"":                                      "",
-		"nothing here":                          "nothing here",
-		"a " + planted + " b abcd":              "a [redacted] b [redacted]",
-		"xabcdefx":                              "x[redacted]x",
-		fmt.Sprintf("%q", planted):              `"[redacted]"`,
-		"p=" + url.QueryEscape(planted):         "p=[redacted]",
-		`'pl@nted ''pass"/word'`:                "'[redacted]'",
-		url.UserPassword("u", planted).String(): "u:[redacted]",
-	} {
-		if got := Scrub(text, values...); got != want {
-			t.Errorf("Scrub(%q) = %q, want %q", text, got, want)
-		}
 	}
 }

@@ -74,12 +74,29 @@ func (k *Keyring) unseal(id string, record Record) ([]byte, error) {
 // CheckHost returns 42501 if the secret is pinned to other hosts. Names are compared without case
 // and are never resolved.
 func (r Record) CheckHost(name, host string) error {
-	if len(r.Hosts) == 0 || host != "" && slices.ContainsFunc(r.Hosts, func(pin string) bool { return sameHost(pin, host) }) {
+	if r.allows(host) {
 		return nil
 	}
 	return sqlerr.New(pgerrcode.InsufficientPrivilege, `secret "%s" may not be sent to host "%s"`, name, host).
 		WithDetail("It is pinned to %s.", strings.Join(r.Hosts, ", ")).
 		WithHint("Point the connection at a pinned host, or use another secret.")
+}
+
+// CheckRepin returns 42501 unless the secret may already be sent to all of the hosts. Otherwise a pin
+// would not hold against an owner who does not know the value.
+func (r Record) CheckRepin(name string, hosts []string) error {
+	for _, host := range hosts {
+		if !r.allows(host) {
+			return sqlerr.New(pgerrcode.InsufficientPrivilege, `secret "%s" cannot be pinned to another host without its value`, name).
+				WithDetail("It is pinned to %s.", strings.Join(r.Hosts, ", ")).
+				WithHint("Give the value again: ALTER SECRET ... AS '...' FOR HOSTS (...).")
+		}
+	}
+	return nil
+}
+
+func (r Record) allows(host string) bool {
+	return len(r.Hosts) == 0 || host != "" && slices.ContainsFunc(r.Hosts, func(pin string) bool { return sameHost(pin, host) })
 }
 
 // sameHost ignores only ASCII case, as DNS does: Unicode folding would equate different hosts.

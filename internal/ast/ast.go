@@ -135,9 +135,10 @@ type CreateSecret struct {
 
 // AlterSecret changes a secret's value, its hosts or both; nil leaves that part alone.
 type AlterSecret struct {
-	Name   Name
-	Source *SecretSource
-	Hosts  []string
+	Name     Name
+	IfExists bool
+	Source   *SecretSource
+	Hosts    []string
 }
 
 // CreateConnection is CREATE CONNECTION. Type is in upper case.
@@ -150,8 +151,9 @@ type CreateConnection struct {
 
 // AlterConnection is ALTER CONNECTION ... OPTIONS.
 type AlterConnection struct {
-	Name    Name
-	Options []Option
+	Name     Name
+	IfExists bool
+	Options  []Option
 }
 
 // ValidateConnection is VALIDATE CONNECTION.
@@ -185,7 +187,7 @@ type AlterPassword struct {
 }
 
 // Grant is GRANT or REVOKE of privileges, which are in upper case as in "USE CONNECTION"; none means ALL.
-// ON ALL TABLES IN SCHEMA s has Kind Schema and AllTables. ON WORKSPACE has one empty Name.
+// ON ALL TABLES IN SCHEMA s has Kind Schema and AllTables. A workspace's Name may be empty.
 type Grant struct {
 	Revoke     bool
 	Privileges []string
@@ -240,10 +242,10 @@ type Comment struct {
 	Text string
 }
 
-// Explain is EXPLAIN [ANALYZE] [VERBOSE].
+// Explain is EXPLAIN [ANALYZE]. VERBOSE is accepted, since the plan always shows all that there is.
 type Explain struct {
-	Analyze, Verbose bool
-	Node             Node
+	Analyze bool
+	Node    Node
 }
 
 // Begin is BEGIN or START TRANSACTION.

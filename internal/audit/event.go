@@ -19,6 +19,12 @@ const (
 	Failed  Outcome = "failed"
 )
 
+// The actions that are over once decided, and so need no completion.
+const (
+	Login   = "LOGIN"
+	Prepare = "PREPARE"
+)
+
 // Statement is what the events of one statement, or of one login, have in common.
 type Statement struct {
 	Workspace string
@@ -52,12 +58,12 @@ type Completion struct {
 	// Outcome and Reason replace those of the statement's allowed decisions.
 	Outcome Outcome
 	Reason  string
-	// Target is the ObjectName of the event that shows the snapshot and the row count. If it is
-	// empty, all the statement's events show them.
-	Target string
-	// SnapshotID is filled in by the catalog's commit.
-	SnapshotID *int64
-	RowCount   *int64
+	// Target is the ObjectName of the event that shows the row count. If it is empty, all the
+	// statement's events show it.
+	Target   string
+	RowCount *int64
+	// Snapshots holds the id of the snapshot added to each table, by ObjectName. The catalog's commit fills it in.
+	Snapshots map[string]int64
 }
 
 // Event is a decision together with its statement and its completion, if there is one.

@@ -3,8 +3,6 @@ package audit
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -14,6 +12,8 @@ import (
 // Log appends and reads access events. It is safe for concurrent use.
 type Log struct {
 	store *metastore.Store
+	// opened is later than every event of an earlier run of the gateway.
+	opened time.Time
 
 	// writing is held while a group is stored. Whoever arrives meanwhile joins the next one.
 	writing sync.Mutex
@@ -32,11 +32,11 @@ var errInterrupted = errors.New("storing access events was interrupted")
 
 // NewLog returns the log kept in a metastore.
 func NewLog(store *metastore.Store) *Log {
-	return &Log{store: store, next: &group{}}
+	return &Log{store: store, opened: time.Now().Truncate(time.Microsecond), next: &group{}}
 }
 
 // Record stores decisions and returns once they are durable. Decisions of one call on the same
-// object become one event, which is a denial if any of them is. It may be called again for the same
+// object become one event, which is their first denial, or else the first of them. It may be called again for the same
 // statement, whose text is stored only once. It works even when ctx has ended.
 func (l *Log) Record(ctx context.Context, statement Statement, decisions ...Decision) error {
 	if len(decisions) == 0 {
@@ -86,7 +86,6 @@ func (l *Log) writeNext(ctx context.Context) {
 }
 
 func onePerObject(decisions []Decision) []Decision {
-	const separator = ", "
 	var merged []Decision
 	positions := map[[2]string]int{}
 	for _, decision := range decisions {
@@ -97,11 +96,8 @@ func onePerObject(decisions []Decision) []Decision {
 			merged = append(merged, decision)
 			continue
 		}
-		switch kept := &merged[position]; {
-		case kept.Outcome == Allowed && decision.Outcome != Allowed:
-			*kept = decision
-		case kept.Outcome == decision.Outcome && !slices.Contains(strings.Split(kept.Action, separator), decision.Action):
-			kept.Action += separator + decision.Action
+		if merged[position].Outcome == Allowed && decision.Outcome != Allowed {
+			merged[position] = decision
 		}
 	}
 	return merged
@@ -134,11 +130,18 @@ func CompleteIn(tx *metastore.Tx, completions []Completion) error {
 	now := time.Now().UnixMicro()
 	for _, c := range completions {
 		_, err := tx.Exec(`
-			INSERT INTO audit_completions (workspace_id, statement_id, completed_at, outcome, reason, target_name, snapshot_id, row_count)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING`,
-			c.Workspace, c.StatementID, now, c.Outcome, field(c.Reason), field(c.Target), c.SnapshotID, c.RowCount)
+			INSERT INTO audit_completions (workspace_id, statement_id, completed_at, outcome, reason, target_name, row_count)
+			VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
+			c.Workspace, c.StatementID, now, c.Outcome, field(c.Reason), field(c.Target), c.RowCount)
 		if err != nil {
 			return err
+		}
+		for table, snapshot := range c.Snapshots {
+			_, err := tx.Exec(`INSERT INTO audit_snapshots (workspace_id, statement_id, table_name, snapshot_id) VALUES ($1, $2, $3, $4)`,
+				c.Workspace, c.StatementID, field(table), snapshot)
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -58,7 +58,7 @@ func TestEventsFoldDecisionsAndCompletions(t *testing.T) {
 		log.Record(ctx, statement("query", "ana"), allow("SELECT", "s")),
 		log.Record(ctx, statement("running", "ana"), allow("SELECT", "s")),
 		log.Complete(ctx,
-			Completion{Workspace: "w", StatementID: "merge", Outcome: Allowed, Target: "t", SnapshotID: new(int64(77)), RowCount: new(int64(3))},
+			Completion{Workspace: "w", StatementID: "merge", Outcome: Allowed, Target: "t", Snapshots: map[string]int64{"t": 77}, RowCount: new(int64(3))},
 			Completion{Workspace: "w", StatementID: "refused", Outcome: Failed, Reason: "stopped"},
 			Completion{Workspace: "w", StatementID: "query", Outcome: Allowed, RowCount: new(int64(0))}),
 		log.Complete(ctx, Completion{Workspace: "w", StatementID: "merge", Outcome: Failed, Reason: "too late"}),
@@ -77,7 +77,7 @@ func TestEventsFoldDecisionsAndCompletions(t *testing.T) {
 		got = append(got, fmt.Sprintf("%d|%s|%s|%s|%s|%s|%s|%s", e.ID, e.Statement.ID, e.Action, e.ObjectName, e.Outcome, e.Reason, number(e.SnapshotID), number(e.RowCount)))
 	}
 	want := []string{
-		"1|merge|INSERT, UPDATE|t|allowed||77|3",
+		"1|merge|INSERT|t|allowed||77|3",
 		"2|merge|SELECT|s|allowed||-|-",
 		"3|refused|DELETE|t|denied|no grant|-|-",
 		"4|refused|SELECT|s|failed|stopped|-|-",

@@ -6,6 +6,7 @@ import (
 	"github.com/headgatedb/headgate/catalog"
 	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/plan"
+	"github.com/headgatedb/headgate/internal/sqlerr"
 	"github.com/headgatedb/headgate/internal/sqltype"
 	"github.com/headgatedb/headgate/secrets"
 )
@@ -44,7 +45,11 @@ type SetProperties struct {
 type Truncate struct{ Tables []*plan.Table }
 
 // Define stores the records of objects, in order. With none it does nothing.
-type Define struct{ Records []Record }
+type Define struct {
+	Records []Record
+	// Notices are sent only if every record could be stored.
+	Notices []sqlerr.Notice
+}
 
 // Record is an object as it should be.
 type Record struct {

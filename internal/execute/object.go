@@ -17,6 +17,9 @@ func (r *Run) define(define *command.Define) error {
 			return err
 		}
 	}
+	for _, notice := range define.Notices {
+		r.Notify(notice)
+	}
 	return nil
 }
 

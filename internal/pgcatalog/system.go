@@ -10,13 +10,11 @@ import (
 
 	"github.com/jackc/pgerrcode"
 
+	"github.com/headgatedb/headgate/catalog"
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqlerr"
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
-
-// Schema holds the system views, in every catalog.
-const Schema = "system"
 
 // Emit takes one row of a view, with a value for each column.
 type Emit = func(row ...sqltype.Value) error
@@ -32,20 +30,18 @@ var views = map[string]view{
 	"connections": connectionsView, "secrets": secretsView, "roles": roles, "grants": grants,
 }
 
-// IsReserved reports whether a schema's name is kept for the gateway's own views.
-func IsReserved(schema string) bool {
-	return schema == Schema || schema == "information_schema" || strings.HasPrefix(schema, "pg_")
-}
+// Names lists the system views.
+func Names() []string { return slices.Sorted(maps.Keys(views)) }
 
 // Describe returns a system view as a table.
 func Describe(name string) (*plan.Table, error) {
 	found, ok := views[name]
 	if !ok {
-		names := slices.Sorted(maps.Keys(views))
-		return nil, sqlerr.New(pgerrcode.UndefinedTable, `relation "%s.%s" does not exist`, Schema, name).
+		names := Names()
+		return nil, sqlerr.New(pgerrcode.UndefinedTable, `relation "%s.%s" does not exist`, catalog.SystemSchema, name).
 			WithHint("The system views are %s.", strings.Join(names, ", ")).Suggest(name, names)
 	}
-	return &plan.Table{Kind: plan.SystemView, Name: plan.Name{Schema: Schema, Table: name}, Shape: plan.Shape{Columns: found.columns}}, nil
+	return &plan.Table{Kind: plan.SystemView, Name: plan.Name{Schema: catalog.SystemSchema, Table: name}, Shape: plan.Shape{Columns: found.columns}}, nil
 }
 
 // Read emits the rows of a view that Describe has found.

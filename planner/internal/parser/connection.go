@@ -22,9 +22,9 @@ func (c *cursor) createSecret(replace bool) ast.Node {
 	return secret
 }
 
-func (c *cursor) alterSecret(name ast.Name) ast.Node {
+func (c *cursor) alterSecret(name ast.Name, ifExists bool) ast.Node {
 	c.confidential = true
-	secret := &ast.AlterSecret{Name: name, Source: c.secretSource(), Hosts: c.hosts()}
+	secret := &ast.AlterSecret{Name: name, IfExists: ifExists, Source: c.secretSource(), Hosts: c.hosts()}
 	if secret.Source == nil && secret.Hosts == nil {
 		c.unexpected()
 	}
@@ -76,10 +76,10 @@ func (c *cursor) createConnection(replace bool) ast.Node {
 	return connection
 }
 
-func (c *cursor) alterConnection(name ast.Name) ast.Node {
+func (c *cursor) alterConnection(name ast.Name, ifExists bool) ast.Node {
 	c.confidential = true
 	c.expect("options")
-	return &ast.AlterConnection{Name: name, Options: c.options(c.changedOption)}
+	return &ast.AlterConnection{Name: name, IfExists: ifExists, Options: c.options(c.changedOption)}
 }
 
 func (c *cursor) validate() ast.Node {

@@ -23,7 +23,11 @@ func (c *cursor) grant() ast.Node {
 	c.form = strings.ToUpper(c.tokens[0].word) + " privilege, ... ON [kind] name " + strings.ToUpper(preposition) +
 		" role, or the same with a role in place of privilege and object"
 	c.refuse("grant option for", "admin option for", "inherit option for", "set option for")
-	if !slices.ContainsFunc(c.tokens, func(t token) bool { return t.word == "on" }) {
+	namesObject := slices.ContainsFunc(c.tokens, func(t token) bool { return t.word == "on" })
+	if !namesObject && !c.at("create") {
+		if c.at("role") && c.ahead(1).isName() {
+			c.take()
+		}
 		grant := &ast.GrantRole{Revoke: revoke, Roles: list(c, c.simpleName)}
 		grant.Members = c.grantees(preposition)
 		return grant
@@ -35,8 +39,12 @@ func (c *cursor) grant() ast.Node {
 	} else {
 		grant.Privileges = list(c, c.privilege)
 	}
-	c.expect("on")
-	c.grantObjects(grant)
+	if namesObject {
+		c.expect("on")
+		c.grantObjects(grant)
+	} else {
+		grant.Kind, grant.Objects = ast.Workspace, []ast.Name{{}}
+	}
 	grant.Grantees = c.grantees(preposition)
 	return grant
 }
@@ -66,8 +74,12 @@ func (c *cursor) refuseColumnGrant() {
 }
 
 func (c *cursor) grantObjects(grant *ast.Grant) {
-	if c.at("workspace to") || c.at("workspace from") {
-		grant.Kind, grant.Objects = ast.Workspace, []ast.Name{{Offset: c.take().start}}
+	if c.at("workspace") && c.ahead(1).isIdentifier() {
+		name := ast.Name{Offset: c.take().start}
+		if !c.at("to") && !c.at("from") {
+			name.Parts = []string{c.label()}
+		}
+		grant.Kind, grant.Objects = ast.Workspace, []ast.Name{name}
 		return
 	}
 	if c.accept("all tables in schema") {

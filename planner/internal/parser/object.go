@@ -104,12 +104,10 @@ func (c *cursor) alter() ast.Node {
 		return &ast.SetOwner{Kind: kind, Name: name, IfExists: ifExists, Owner: c.principal()}
 	case kind == ast.Table:
 		return c.alterTable(name, ifExists)
-	case ifExists:
-		c.unsupported(c.title()+" IF EXISTS without RENAME TO or OWNER TO", name.Offset)
 	case kind == ast.Secret:
-		return c.alterSecret(name)
+		return c.alterSecret(name, ifExists)
 	case kind == ast.Connection:
-		return c.alterConnection(name)
+		return c.alterConnection(name, ifExists)
 	}
 	c.refuse("options", "set")
 	c.unexpected()
@@ -165,7 +163,8 @@ func (c *cursor) describe() ast.Node {
 	c.form = "DESCRIBE [TABLE | CONNECTION] name"
 	c.take()
 	if c.ahead(1).isName() || c.at("select") {
-		c.refuse("catalog", "schema", "secret", "user", "role", "history", "detail", "extended", "select")
+		c.refuse("extended", "select")
+		c.refuseDescription()
 	}
 	kind, given := c.acceptKind(ast.Table, ast.Connection)
 	if !given {
@@ -174,12 +173,26 @@ func (c *cursor) describe() ast.Node {
 	return &ast.Describe{Kind: kind, Name: c.nameOf(kind)}
 }
 
+// describingViews gives the system view that stands in for DESCRIBE of each of these.
+var describingViews = map[string]string{
+	"catalog": "catalogs", "foreign catalog": "catalogs", "schema": "schemas", "secret": "secrets",
+	"user": "roles", "role": "roles", "history": "snapshots", "detail": "tables",
+}
+
+func (c *cursor) refuseDescription() {
+	for phrase, view := range describingViews {
+		if c.at(phrase) {
+			c.fail(sqlerr.Unsupported("DESCRIBE %s", strings.ToUpper(phrase)).WithHint("Query system.%s.", view).At(c.peek().start))
+		}
+	}
+}
+
 func (c *cursor) show() ast.Node {
 	c.form = "SHOW CATALOGS | SCHEMAS | TABLES | CONNECTIONS | SECRETS | USERS | ROLES [IN name]"
 	first := c.next
 	c.expect("show")
 	for _, kind := range objectKinds {
-		if kind == ast.ForeignCatalog || !c.accept(string(kind)+"s") {
+		if !c.accept(string(kind) + "s") {
 			continue
 		}
 		listing := &ast.List{Kind: kind}
@@ -189,7 +202,7 @@ func (c *cursor) show() ast.Node {
 		c.refuse("like")
 		return listing
 	}
-	for _, phrase := range []string{"grants", "columns", "create table", "views", "streams", "schedules", "tblproperties"} {
+	for _, phrase := range []string{"grants", "databases", "columns", "create table", "views", "streams", "schedules", "tblproperties"} {
 		if c.at(phrase) {
 			c.unsupported("SHOW "+strings.ToUpper(phrase), c.peek().start)
 		}

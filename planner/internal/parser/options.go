@@ -63,6 +63,10 @@ func (c *cursor) optionValue() string {
 func (c *cursor) property() ast.Option {
 	option := c.optionName()
 	c.accept("=")
+	if c.at("secret (") {
+		c.fail(sqlerr.New(pgerrcode.InvalidParameterValue, `option "%s" cannot take secret()`, option.Name).
+			WithHint("secret() is valid only in a connection's credential options.").At(option.Offset))
+	}
 	first := c.next
 	option.Value = secrets.NewValue(c.optionValue())
 	if namesCredential(option.Name) {

@@ -82,7 +82,7 @@ func (c *cursor) explain() ast.Node {
 		c.expect(")")
 	} else {
 		explain.Analyze = c.accept("analyze") || c.accept("analyse")
-		explain.Verbose = c.accept("verbose")
+		c.accept("verbose")
 	}
 	switch c.peek().word {
 	case "select", "values", "table", "with", "(", "insert", "update", "delete", "merge":
@@ -126,9 +126,7 @@ func (c *cursor) explainOption(explain *ast.Explain) bool {
 			WithHint("Write true or false.").At(offset))
 	case isAnalyze(name):
 		explain.Analyze = on
-	case name == "verbose":
-		explain.Verbose = on
-	case on:
+	case on && name != "verbose":
 		c.unsupported("EXPLAIN ("+strings.ToUpper(name)+")", offset)
 	}
 	return on

@@ -98,6 +98,8 @@ func translate(err error, sql string) (*sqlerr.Error, int32) {
 		return tooDeep(), offset
 	case strings.Contains(message, "implemented"), strings.Contains(message, "supported"):
 		return sqlerr.New(pgerrcode.FeatureNotSupported, "%s", message).WithHint("Write the statement without it."), offset
+	case strings.HasPrefix(message, "improper qualified name"):
+		return sqlerr.New(pgerrcode.SyntaxError, "%s", message).WithHint("A table's full name is catalog.schema.table."), offset
 	case strings.HasPrefix(message, "unterminated"):
 		return sqlerr.New(pgerrcode.SyntaxError, "%s", message).
 			WithHint("Close what opens here. A quote inside quotes is written twice."), offset
