@@ -44,8 +44,8 @@ linters:
       require-specific: true
     # Imports point down this order, lowest first. Sub-packages and tests rank with their package.
     #
-    #   sqlerr < sqltype, migrations < metastore, plan, storage < audit, secrets < policy, engine
-    #   < connections < catalog < lake, pgcatalog < planner, connections/<kind> < execute < session
+    #   sqlerr < sqltype, migrations < metastore, plan, storage < audit, secrets < policy, engine, ast
+    #   < connections < catalog < lake < pgcatalog, command < planner, connections/<kind> < execute < session
     #   < stream < gateway, demo, health, memlimit < cmd, test
     #
     # Each rule keeps one package from those that rank below or beside it.
@@ -89,81 +89,92 @@ linters:
           deny: [{pkg: github.com/headgatedb/headgate/policy, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast}/**"
         engine:
           deny: [{pkg: github.com/headgatedb/headgate/internal/engine, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,ast}/**"
+        ast:
+          deny: [{pkg: github.com/headgatedb/headgate/internal/ast, desc: imports point down}]
+          files:
+            - "${config-path}/{migrations,secrets,policy}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine}/**"
         connections:
           deny: [{pkg: github.com/headgatedb/headgate/connections$, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast}/**"
         catalog:
           deny: [{pkg: github.com/headgatedb/headgate/catalog, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy}/**"
             - "${config-path}/connections/*.go"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast}/**"
         lake:
           deny: [{pkg: github.com/headgatedb/headgate/internal/lake, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,catalog}/**"
             - "${config-path}/connections/*.go"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,pgcatalog}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast}/**"
         pgcatalog:
           deny: [{pkg: github.com/headgatedb/headgate/internal/pgcatalog, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,catalog}/**"
             - "${config-path}/connections/*.go"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,command}/**"
+        command:
+          deny: [{pkg: github.com/headgatedb/headgate/internal/command, desc: imports point down}]
+          files:
+            - "${config-path}/{migrations,secrets,policy,catalog}/**"
+            - "${config-path}/connections/*.go"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog}/**"
         planner:
           deny: [{pkg: github.com/headgatedb/headgate/planner, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,connections,catalog}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command}/**"
         source-kinds:
           deny: [{pkg: github.com/headgatedb/headgate/connections/, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,catalog,planner}/**"
             - "${config-path}/connections/*.go"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command}/**"
         execute:
           deny: [{pkg: github.com/headgatedb/headgate/internal/execute, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,connections,catalog,planner}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command}/**"
         session:
           deny: [{pkg: github.com/headgatedb/headgate/internal/session, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,connections,catalog,planner}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog,execute}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command,execute}/**"
         stream:
           deny: [{pkg: github.com/headgatedb/headgate/internal/stream, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,connections,catalog,planner}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog,execute,session}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command,execute,session}/**"
         gateway:
           deny: [{pkg: github.com/headgatedb/headgate/gateway, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,connections,catalog,planner}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog,execute,session,stream,demo,health,memlimit}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command,execute,session,stream,demo,health,memlimit}/**"
         demo:
           deny: [{pkg: github.com/headgatedb/headgate/internal/demo, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,connections,catalog,planner,gateway}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog,execute,session,stream,health,memlimit}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command,execute,session,stream,health,memlimit}/**"
         health:
           deny: [{pkg: github.com/headgatedb/headgate/internal/health, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,connections,catalog,planner,gateway}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog,execute,session,stream,demo,memlimit}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command,execute,session,stream,demo,memlimit}/**"
         memlimit:
           deny: [{pkg: github.com/headgatedb/headgate/internal/memlimit, desc: imports point down}]
           files:
             - "${config-path}/{migrations,secrets,policy,connections,catalog,planner,gateway}/**"
-            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,lake,pgcatalog,execute,session,stream,demo,health}/**"
+            - "${config-path}/internal/{sqlerr,sqltype,metastore,plan,storage,audit,engine,ast,lake,pgcatalog,command,execute,session,stream,demo,health}/**"
         test-support:
           deny:
             - {pkg: github.com/headgatedb/headgate/internal/testpeer, desc: only tests may import it}
