@@ -83,12 +83,9 @@ func (r *resolver) configure(ctx context.Context, record *command.Record, base c
 
 // undefinedSecret does not repeat the name, which is a password if someone wrote secret('the password').
 func (r *resolver) undefinedSecret(ctx context.Context, option ast.Option) error {
-	var visible []string
-	for _, secret := range r.Visible(ctx, r.Txn.All(policy.Secret)) {
-		visible = append(visible, secret.Name)
-	}
-	return sqlerr.New(pgerrcode.UndefinedObject, `the secret named in option "%s" does not exist`, option.Name).At(option.Offset).
-		WithHint("secret() takes the name of a secret made with CREATE SECRET.").Suggest(option.Secret, visible)
+	missing := sqlerr.New(pgerrcode.UndefinedObject, `the secret named in option "%s" does not exist`, option.Name).At(option.Offset).
+		WithHint("secret() takes the name of a secret made with CREATE SECRET.")
+	return r.suggest(ctx, missing, option.Secret, r.Txn.Children(r.Txn.Workspace(), policy.Secret))
 }
 
 // checkDefinition follows authorisation, since its errors tell about the gateway's files and about pins.

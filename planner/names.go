@@ -52,25 +52,39 @@ func checkParts(name ast.Name, most int) error {
 }
 
 // child finds the object that a name ends in, within the first of some parents that has it.
-// A suggestion comes only from what the user may see.
 func (r *resolver) child(ctx context.Context, kind policy.Kind, name ast.Name, parents ...string) (catalog.Object, error) {
 	for _, parent := range parents {
 		if object, ok := r.Txn.Lookup(parent, kind, lastPart(name)); ok {
 			return object, nil
 		}
 	}
-	var visible []string
-	for _, parent := range parents {
-		for _, object := range r.Visible(ctx, r.Txn.Children(parent, kind)) {
-			visible = append(visible, object.Name)
-		}
+	// A statement may name any number of missing objects, and each takes a search.
+	if ctx.Err() != nil {
+		return catalog.Object{}, context.Cause(ctx)
 	}
 	noun := string(kind)
 	if kind == policy.Table {
 		noun = "relation"
 	}
-	return catalog.Object{}, sqlerr.New(undefinedCodes[kind], `%s "%s" does not exist`, noun, written(name)).At(name.Offset).
-		WithHint("SHOW %sS lists those that you may see.", strings.ToUpper(string(kind))).Suggest(lastPart(name), visible)
+	missing := sqlerr.New(undefinedCodes[kind], `%s "%s" does not exist`, noun, written(name)).At(name.Offset).
+		WithHint("SHOW %sS lists those that you may see.", strings.ToUpper(string(kind)))
+	var siblings []catalog.Object
+	for _, parent := range parents {
+		siblings = append(siblings, r.Txn.Children(parent, kind)...)
+	}
+	return catalog.Object{}, r.suggest(ctx, missing, lastPart(name), siblings)
+}
+
+// suggest adds "did you mean" from those of some objects that the user may see. Policy is asked
+// only about the names that are close.
+func (r *resolver) suggest(ctx context.Context, missing *sqlerr.Error, name string, objects []catalog.Object) *sqlerr.Error {
+	var visible []string
+	for _, object := range objects {
+		if near := missing.Suggest(name, []string{object.Name}).Hint != missing.Hint; near && r.Allows(ctx, policy.Any, object.Target()) {
+			visible = append(visible, object.Name)
+		}
+	}
+	return missing.Suggest(name, visible)
 }
 
 // named finds a catalog, connection, secret or role. An empty name is the current user.
@@ -168,8 +182,10 @@ func (r *resolver) table(ctx context.Context, name ast.Name) (place, error) {
 		parents[i] = schema.record.ID
 	}
 	record, err := r.child(ctx, policy.Table, name, parents...)
-	if err != nil {
+	if isUndefined(err) {
 		return place{}, r.suggestElsewhere(ctx, name, sqlerr.From(err))
+	} else if err != nil {
+		return place{}, err
 	}
 	found := schemas[slices.Index(parents, record.Parent)]
 	found.record, found.name.Table = record, record.Name
@@ -178,9 +194,11 @@ func (r *resolver) table(ctx context.Context, name ast.Name) (place, error) {
 
 // suggestElsewhere points at a table of that very name in another schema, if the user may see one.
 func (r *resolver) suggestElsewhere(ctx context.Context, name ast.Name, missing *sqlerr.Error) error {
-	for _, schema := range r.Txn.All(policy.Schema) {
-		if table, ok := r.Txn.Lookup(schema.ID, policy.Table, lastPart(name)); ok && r.Allows(ctx, policy.Any, table.Target()) {
-			return missing.WithHint("Did you mean %s?", r.Txn.FullName(table.ID))
+	for _, parent := range r.Txn.Children(r.Txn.Workspace(), policy.Catalog) {
+		for _, schema := range r.Txn.Children(parent.ID, policy.Schema) {
+			if table, ok := r.Txn.Lookup(schema.ID, policy.Table, lastPart(name)); ok && r.Allows(ctx, policy.Any, table.Target()) {
+				return missing.WithHint("Did you mean %s?", r.Txn.FullName(table.ID))
+			}
 		}
 	}
 	return missing

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgerrcode"
 
@@ -84,7 +85,7 @@ func (r *resolver) drop(ctx context.Context, drop *ast.Drop) (build, error) {
 		record, err := r.owned(ctx, drop.Kind, name, drop.IfExists)
 		if err != nil {
 			return nil, err
-		} else if record == nil {
+		} else if record == nil || slices.Contains(planned.IDs, record.Object.ID) {
 			continue
 		}
 		object, dependents := record.Object, r.Txn.Dependents(record.Object.ID)

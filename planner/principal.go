@@ -45,13 +45,16 @@ func (r *resolver) alterPassword(ctx context.Context, alter *ast.AlterPassword) 
 	return readyUnless(refusal, &command.Define{Records: []command.Record{{Object: role, Exists: true, Password: alter.Password}}}), nil
 }
 
+// roles finds some roles, each once.
 func (r *resolver) roles(ctx context.Context, names []ast.Name) (roles []catalog.Object, err error) {
 	for _, name := range names {
 		role, err := r.named(ctx, policy.Role, name)
 		if err != nil {
 			return nil, err
 		}
-		roles = append(roles, role)
+		if !slices.ContainsFunc(roles, func(known catalog.Object) bool { return known.ID == role.ID }) {
+			roles = append(roles, role)
+		}
 	}
 	return roles, nil
 }
@@ -75,21 +78,25 @@ func (r *resolver) grantRole(ctx context.Context, grant *ast.GrantRole) (build, 
 }
 
 func (r *resolver) reassignOwned(ctx context.Context, reassign *ast.ReassignOwned) (build, error) {
-	roles, err := r.roles(ctx, append([]ast.Name{reassign.To}, reassign.From...))
+	roles, err := r.roles(ctx, reassign.From)
 	if err != nil {
 		return nil, err
 	}
-	r.uses(policy.Member, roles[0].Target())
+	heir, err := r.named(ctx, policy.Role, reassign.To)
+	if err != nil {
+		return nil, err
+	}
 	var records []command.Record
-	for _, from := range roles[1:] {
+	for _, from := range roles {
 		r.actsOn(from.Target(), policy.Member)
 		owned := r.Txn.OwnedBy(from.ID)
 		r.takesAlong(ctx, owned, policy.Member, from.Target())
 		for _, object := range owned {
-			object.Owner = roles[0].ID
+			object.Owner = heir.ID
 			records = append(records, command.Record{Object: object, Exists: true})
 		}
 	}
+	r.uses(policy.Member, heir.Target())
 	return define(records...), nil
 }
 
@@ -102,12 +109,16 @@ func (r *resolver) grant(ctx context.Context, grant *ast.Grant) (build, error) {
 	if err != nil {
 		return nil, err
 	}
-	planned := &command.Grant{Revoke: grant.Revoke}
+	var targets []policy.Target
 	for _, name := range grant.Objects {
 		target, err := r.target(ctx, grant.Kind, name)
 		if err != nil {
 			return nil, err
 		}
+		targets = appendNew(targets, target)
+	}
+	planned := &command.Grant{Revoke: grant.Revoke}
+	for _, target := range targets {
 		// What is inside a foreign catalog has no owner but the catalog's.
 		kind, fullName := r.Txn.Describe(target)
 		r.actsThrough(kind, fullName, policy.Own, policy.Target{ID: target.ID})
@@ -157,7 +168,7 @@ func (r *resolver) privileges(grant *ast.Grant) (privileges []policy.Privilege, 
 		if err := policy.CheckGrantable(kind, privilege); err != nil {
 			return nil, err
 		}
-		privileges = append(privileges, privilege)
+		privileges = appendNew(privileges, privilege)
 	}
 	return privileges, nil
 }
@@ -170,7 +181,7 @@ func (r *resolver) grantees(ctx context.Context, names []ast.Name) (ids []string
 				return nil, err
 			}
 		}
-		ids = append(ids, grantee.ID)
+		ids = appendNew(ids, grantee.ID)
 	}
 	return ids, nil
 }

@@ -25,10 +25,14 @@ type resolver struct {
 	tables        map[*pg.RangeVar]*plan.Table
 	remoteQueries map[*pg.RangeFunction]*plan.Table
 	notices       []sqlerr.Notice
+	added         map[Access]bool
 }
 
 func newResolver(env Env, resolved *Resolved) *resolver {
-	return &resolver{Env: env, Resolved: resolved, tables: map[*pg.RangeVar]*plan.Table{}, remoteQueries: map[*pg.RangeFunction]*plan.Table{}}
+	return &resolver{
+		Env: env, Resolved: resolved, added: map[Access]bool{},
+		tables: map[*pg.RangeVar]*plan.Table{}, remoteQueries: map[*pg.RangeFunction]*plan.Table{},
+	}
 }
 
 func (r *resolver) statement(ctx context.Context, node ast.Node) (build, error) {
@@ -121,7 +125,11 @@ func (r *resolver) takesAlong(ctx context.Context, objects []catalog.Object, pri
 	}
 }
 
-func (r *resolver) add(access Access) { r.Accesses = appendNew(r.Accesses, access) }
+func (r *resolver) add(access Access) {
+	if !r.added[access] {
+		r.added[access], r.Accesses = true, append(r.Accesses, access)
+	}
+}
 
 // usesConnection records what it takes to reach a source.
 func (r *resolver) usesConnection(id string) {
