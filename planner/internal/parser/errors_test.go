@@ -29,6 +29,7 @@ var refused = []struct{ sql, code, says string }{
 	{`MERGE INTO t USING s ON true WHEN MATCHED THEN ^INSERT *`, "42601", `"INSERT"`},
 	{`EXPLAIN ^EXPLAIN SELECT 1`, "42601", "Write EXPLAIN"},
 	{`CREATE SECRET s FROM ENV ^''`, "22023", "empty"},
+	{`ALTER TABLE t SET (tokenizer = 1, ^s3.secret-access-key = 'k')`, "22023", "cannot hold a credential"},
 	{`SELECT ^$70000`, "42P02", "65535"},
 	{"SELECT '^\x00'", "22021", "UTF8"},
 	{"SELECT '^\xff'", "22021", "UTF8"},
@@ -131,7 +132,6 @@ func TestRedaction(t *testing.T) {
 		"CREATE SECRET s /* was 'old' */ AS 'a'\n'b' FOR HOSTS ('db')": `CREATE SECRET s AS '[redacted]' FOR HOSTS ('db')`,
 		`ALTER SECRET s AS U&'!0061' UESCAPE '!' -- old`:               `ALTER SECRET s AS '[redacted]'`,
 		`CREATE USER a PASSWORD $$p$$ LOGIN`:                           `CREATE USER a PASSWORD '[redacted]' LOGIN`,
-		`ALTER TABLE t SET (a = 1, s3.secret-access-key = 'k')`:        `ALTER TABLE t SET (a = 1, s3.secret-access-key = '[redacted]')`,
 		`ALTER USER a PASSWORD E'p'`:                                   `ALTER USER a PASSWORD '[redacted]'`,
 		`CREATE CONNECTION c TYPE x OPTIONS (host 'db', port 1, pasword P, pin -12, token secret('t'))`: `CREATE CONNECTION c TYPE x ` +
 			`OPTIONS (host 'db', port 1, pasword '[redacted]', pin '[redacted]', token secret('[redacted]'))`,

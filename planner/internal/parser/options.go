@@ -63,16 +63,12 @@ func (c *cursor) optionValue() string {
 func (c *cursor) property() ast.Option {
 	option := c.optionName()
 	c.accept("=")
-	if c.at("secret (") {
-		c.fail(sqlerr.New(pgerrcode.InvalidParameterValue, `option "%s" cannot take secret()`, option.Name).
-			WithHint("secret() is valid only in a connection's credential options.").At(option.Offset))
+	if c.at("secret (") || namesCredential(option.Name) {
+		c.fail(sqlerr.New(pgerrcode.InvalidParameterValue, `table property "%s" cannot hold a credential`, option.Name).
+			WithDetail("Properties are written to the table's Iceberg metadata, which every reader sees.").
+			WithHint("Credentials and secret() belong in a connection's options.").At(option.Offset))
 	}
-	first := c.next
 	option.Value = secrets.NewValue(c.optionValue())
-	if namesCredential(option.Name) {
-		c.confidential = true
-		c.hide(first)
-	}
 	return option
 }
 

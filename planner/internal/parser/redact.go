@@ -3,6 +3,7 @@ package parser
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/secrets"
@@ -56,8 +57,10 @@ func isHarmless(option ast.Option) bool {
 
 // namesCredential spots table properties such as s3.secret-access-key, which other engines take.
 func namesCredential(property string) bool {
-	return slices.ContainsFunc([]string{"password", "secret", "token", "credential"},
-		func(word string) bool { return strings.Contains(property, word) })
+	words := strings.FieldsFunc(property, func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"password", "secret", "token", "credential", "credentials"}, word)
+	})
 }
 
 func (c *cursor) redacted() string {

@@ -70,7 +70,15 @@ ALTER CONNECTION shop_db OPTIONS (user secret('shop_password'));
 > ERROR 22023: option "user" is not a credential and cannot take secret()
 > HINT: Write its value as a literal.
 CREATE TABLE t WITH (note = secret('shop_password')) AS SELECT 1 AS id;
-> ERROR 22023: option "note" cannot take secret()
+> ERROR 22023: table property "note" cannot hold a credential
+> DETAIL: Properties are written to the table's Iceberg metadata, which every reader sees.
+> HINT: Credentials and secret() belong in a connection's options.
+CREATE TABLE t WITH (s3.secret-access-key = 'value') AS SELECT 1 AS id;
+> ERROR 22023: table property "s3.secret-access-key" cannot hold a credential
+> DETAIL: Properties are written to the table's Iceberg metadata, which every reader sees.
+> HINT: Credentials and secret() belong in a connection's options.
+CREATE FOREIGN CATALOG c USING CONNECTION shop_db OPTIONS (database secret('shop_password'));
+> ERROR 22023: option "database" cannot take secret()
 > HINT: secret() is valid only in a connection's credential options.
 ALTER CONNECTION shop_db OPTIONS (password secret('shop_pasword'));
 > ERROR 42704: the secret named in option "password" does not exist
