@@ -128,7 +128,7 @@ func isFiltered(source plan.Relation) bool {
 	plan.Walk(source, func(relation plan.Relation) {
 		switch r := relation.(type) {
 		case *plan.Select:
-			filtered = filtered || r.Where != nil || r.Limit != nil
+			filtered = filtered || r.Where != nil || r.Having != nil || r.Limit != nil
 		case *plan.CTERef:
 			filtered = filtered || (!r.CTE.Recursive && isFiltered(r.CTE.Query))
 		}

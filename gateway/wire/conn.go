@@ -203,7 +203,11 @@ func (c *conn) sync() error {
 	if c.session.TxStatus() == 'I' {
 		c.closePortals()
 	}
-	return c.session.Sync(c.ctx)
+	// The commit of an append may wait for a table's lock.
+	ctx, cancel := context.WithCancelCause(c.ctx)
+	defer cancel(nil)
+	defer c.watch(cancel)()
+	return c.session.Sync(ctx)
 }
 
 func (c *conn) finishCycle() {

@@ -77,6 +77,11 @@ func (c *conn) sendRows(p *portal, limit int64) (sent int64, suspended bool, err
 	if !p.result.ReturnsRows {
 		return 0, false, nil
 	}
+	defer func() {
+		if err != nil {
+			p.result.Abort(err)
+		}
+	}()
 	for limit <= 0 || sent < limit {
 		if p.ctx.Err() != nil {
 			return sent, false, context.Cause(p.ctx)

@@ -2,6 +2,7 @@ package execute
 
 import (
 	"context"
+	"slices"
 
 	"github.com/apache/iceberg-go"
 	"github.com/jackc/pgerrcode"
@@ -27,17 +28,61 @@ func (r *Run) checkKey(ctx context.Context, target *storedTable, edit lake.Edit)
 	if err != nil {
 		return err
 	}
+	// New keys mostly lie beyond the old ones, so that a table of many files need not be read.
+	if edit.IsAppend() {
+		if kept.Filter, err = r.keyRange(ctx, added, addedFiles, kept); err != nil {
+			return err
+		}
+	}
 	edit.AddData = nil
 	keptFiles, err := lake.PlanAfter(ctx, target.metadata, target.fs, kept, edit)
-	if err != nil {
+	if err != nil || len(keptFiles.Input.Files) == 0 {
 		return err
 	}
+	kept.Filter = nil
 	var equal []plan.Expr
 	for i, read := range added.Reads {
 		equal = append(equal, plan.Predicate(plan.Equal, read.Column, kept.Reads[i].Column))
 	}
 	clashes := &plan.Select{From: &plan.Join{Left: kept, Right: added, On: plan.AllOf(equal)}, Outputs: added.Reads}
 	return r.refuseKeys(ctx, target.Table, clashes, map[plan.Relation]engine.Input{added: addedFiles, kept: keptFiles.Input})
+}
+
+// rangedKinds are ordered alike by the engine and by the statistics of files.
+var rangedKinds = []sqltype.Kind{
+	sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.Text, sqltype.Varchar, sqltype.Date, sqltype.Timestamp, sqltype.TimestampTZ,
+}
+
+// keyRange returns a condition on kept that holds for every added key, or nil.
+func (r *Run) keyRange(ctx context.Context, added *plan.Scan, files engine.Input, kept *plan.Scan) (plan.Expr, error) {
+	extremes := &plan.Select{From: added, Grouped: true}
+	var bounds []*plan.Const
+	var conditions []plan.Expr
+	for i, read := range added.Reads {
+		t := read.Column.Of
+		if !slices.Contains(rangedKinds, t.Kind) {
+			continue
+		}
+		for extreme, comparison := range map[string]string{"min": plan.GreaterEq, "max": plan.LessEq} {
+			extremes.Outputs = append(extremes.Outputs, plan.Projection{
+				Column: &plan.Column{ID: 1 + len(added.Fields) + len(bounds), Name: extreme, Of: t},
+				Expr:   &plan.Aggregate{Func: extreme, Args: []plan.Expr{read.Column}, Returns: t},
+			})
+			bound := &plan.Const{Of: t}
+			bounds, conditions = append(bounds, bound), append(conditions, plan.Predicate(comparison, kept.Reads[i].Column, bound))
+		}
+	}
+	if len(bounds) == 0 {
+		return nil, nil
+	}
+	row, err := r.firstRow(ctx, engine.Query{Root: extremes, Inputs: map[plan.Relation]engine.Input{added: files}, Zone: r.Zone})
+	if err != nil {
+		return nil, err
+	}
+	for i, bound := range bounds {
+		bound.Value = row.Columns[i].Value(0)
+	}
+	return plan.AllOf(conditions), nil
 }
 
 func (r *Run) checkKeyAmong(ctx context.Context, target *storedTable, files []iceberg.DataFile) error {

@@ -2,10 +2,13 @@ package execute
 
 import (
 	"context"
+	"slices"
+	"sort"
 
 	"github.com/jackc/pgerrcode"
 
 	"github.com/headgatedb/headgate/internal/command"
+	"github.com/headgatedb/headgate/internal/engine"
 	"github.com/headgatedb/headgate/internal/lake"
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqlerr"
@@ -69,7 +72,7 @@ func (r *Run) commitChanges(ctx context.Context, target *storedTable, changes *r
 		}
 	}
 	// Only rows that owe nothing to the table's other rows may land on a newer version of it.
-	rebases := changes.write.Scan == nil && len(target.Key) == 0
+	rebases := changes.write.Scan == nil && len(target.Key) == 0 && !slices.Contains(r.By.Sources, target.Name.String())
 	return r.addSnapshot(ctx, target, edit, rebases)
 }
 
@@ -99,9 +102,42 @@ type rowChanges struct {
 
 func (c *rowChanges) collect(ctx context.Context, writeReturned func(*sqltype.Batch) error) error {
 	rows, query, err := c.load.run.query(ctx, c.write.Reads)
-	if err != nil {
-		return err
+	if err == nil {
+		err = c.consume(rows, query, writeReturned)
 	}
+	if query != nil && plan.IsMisfit(err) {
+		return c.nameMisfit(ctx, query.Query, err)
+	}
+	return err
+}
+
+// nameMisfit finds the column that a value did not fit, which the engine cannot tell. It runs the
+// query again with fewer and fewer of its assignments, and blames the first one that makes it fail.
+func (c *rowChanges) nameMisfit(ctx context.Context, query engine.Query, failure error) error {
+	assignments := c.write.Assignments
+	c.load.run.Progress.begin("finding the column that a value does not fit")
+	needed := sort.Search(len(assignments), func(kept int) bool {
+		for _, assignment := range assignments[kept:] {
+			cast, value := assignment.Cast, assignment.Cast.Arg
+			cast.Arg = &plan.Const{Of: value.Type()}
+			defer func() { cast.Arg = value }()
+		}
+		rows, err := c.load.run.Engine.Query(ctx, query)
+		if err == nil {
+			err = drain(rows, func(*sqltype.Batch) error { return nil })
+		}
+		if err != nil {
+			failure = err
+		}
+		return err != nil
+	})
+	if needed == 0 || !plan.IsMisfit(failure) {
+		return failure
+	}
+	return c.write.Misfit(assignments[needed-1].Column, failure)
+}
+
+func (c *rowChanges) consume(rows engine.Rows, query *gathered, writeReturned func(*sqltype.Batch) error) error {
 	defer rows.Close()
 	if files := query.lakeScans[c.write.Scan]; files != nil {
 		c.matched, c.replaced = files.NewDeletes(), files.NewDeletes()
@@ -150,7 +186,7 @@ func (c *rowChanges) split(batch *sqltype.Batch) (added, returned *sqltype.Batch
 		if !first && c.write.FirstMatchWins {
 			continue
 		} else if !first {
-			return nil, nil, c.secondMatch(&sqltype.Batch{Columns: values}, row)
+			return nil, nil, c.secondMatch(&sqltype.Batch{Columns: values}, row, action)
 		}
 		c.affected++
 		c.newKeys = c.newKeys || action == plan.InsertRow || action == plan.UpdateKey
@@ -174,11 +210,15 @@ func (c *rowChanges) claim(action plan.Action, rowID int64) (bool, error) {
 	return c.replaced.Add(rowID)
 }
 
-func (c *rowChanges) secondMatch(values *sqltype.Batch, row int) error {
+func (c *rowChanges) secondMatch(values *sqltype.Batch, row int, action plan.Action) error {
 	statement, hint := "ON CONFLICT DO UPDATE", "Ensure that no rows proposed for insertion within the same command have duplicate constrained values."
 	if c.write.IsMerge {
 		statement, hint = "MERGE", "Ensure that not more than one source row matches any one target row."
 	}
-	return sqlerr.New(pgerrcode.CardinalityViolation, "%s command cannot affect row a second time", statement).
-		WithDetail("%s. Nothing was committed.", c.load.nameRow(values, row)).WithHint("%s", hint)
+	err := sqlerr.New(pgerrcode.CardinalityViolation, "%s command cannot affect row a second time", statement).WithHint("%s", hint)
+	// Of a deleted row only the key is read.
+	if action == plan.DeleteRow && len(c.write.Target.Key) == 0 {
+		return err.WithDetail("Nothing was committed.")
+	}
+	return err.WithDetail("%s. Nothing was committed.", c.load.nameRow(values, row))
 }

@@ -1,5 +1,15 @@
 package plan
 
+import (
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgerrcode"
+
+	"github.com/headgatedb/headgate/internal/sqlerr"
+	"github.com/headgatedb/headgate/internal/sqltype"
+)
+
 // Write is an INSERT, UPDATE, DELETE or MERGE, reduced to one query.
 type Write struct {
 	Target *Table
@@ -15,6 +25,30 @@ type Write struct {
 	IsMerge        bool
 	// DeletesUnmatched is the source of a MERGE that deletes the target rows that the source lacks.
 	DeletesUnmatched Relation
+	// Assignments lists the casts in Rows that fit a value to its column. None feeds an earlier one.
+	Assignments []Assignment
+}
+
+// Assignment is the cast of a value to the type of a Write's column, given by index.
+type Assignment struct {
+	Column int
+	Cast   *Cast
+}
+
+// IsMisfit reports whether an error says that a value is too long or too large for its type.
+func IsMisfit(err error) bool {
+	known, ok := errors.AsType[*sqlerr.Error](err)
+	return ok && (known.Code == pgerrcode.StringDataRightTruncationDataException || known.Code == pgerrcode.NumericValueOutOfRange)
+}
+
+// Misfit adds a column's name to the error of a value that does not fit it.
+func (w *Write) Misfit(column int, err error) error {
+	named := *sqlerr.From(err)
+	named.Message += fmt.Sprintf(" in column %s.%s", w.Target.Name, sqltype.QuoteIdent(w.Target.Columns[column].Name))
+	if named.Hint == "" {
+		named.Hint = "Change the value, or give the column a wider type with CREATE OR REPLACE TABLE ... AS."
+	}
+	return &named
 }
 
 // Action is what a Write does with one row of its query.

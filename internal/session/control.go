@@ -7,6 +7,7 @@ import (
 
 	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/execute"
+	"github.com/headgatedb/headgate/internal/session/settings"
 	"github.com/headgatedb/headgate/internal/sqlerr"
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
@@ -27,15 +28,17 @@ func (s *Session) control(ctx context.Context, node ast.Node) (*Result, error) {
 		if s.txn.explicit {
 			s.notify(sqlerr.Warningf(pgerrcode.ActiveSQLTransaction, "there is already a transaction in progress"))
 		}
-		s.txn.explicit, s.txn.readOnly = true, s.txn.readOnly || n.ReadOnly
+		if s.txn.explicit = true; n.ReadOnly {
+			return result, s.settings.Set(settings.TransactionReadOnly, []string{"on"}, true)
+		}
 	case *ast.Commit:
-		s.warnOutsideBlock("there is no transaction in progress")
+		s.warnOutsideBlock()
 		if s.txn.failed {
 			result.node = &ast.Rollback{}
 		}
 		return result, s.end(ctx)
 	case *ast.Rollback:
-		s.warnOutsideBlock("there is no transaction in progress")
+		s.warnOutsideBlock()
 		s.abort()
 		return result, s.end(ctx)
 	case *ast.Set:
@@ -54,9 +57,9 @@ func (s *Session) control(ctx context.Context, node ast.Node) (*Result, error) {
 	return result, nil
 }
 
-func (s *Session) warnOutsideBlock(message string) {
+func (s *Session) warnOutsideBlock() {
 	if !s.txn.explicit {
-		s.notify(sqlerr.Warningf(pgerrcode.NoActiveSQLTransaction, "%s", message))
+		s.notify(sqlerr.Warningf(pgerrcode.NoActiveSQLTransaction, "there is no transaction in progress"))
 	}
 }
 
@@ -65,10 +68,18 @@ func (s *Session) set(set *ast.Set) error {
 		s.settings.ResetAll()
 		return nil
 	}
-	if set.Local {
-		s.warnOutsideBlock("SET LOCAL can only be used in transaction blocks")
+	if set.Local && !s.txn.explicit && !s.severalStatements {
+		s.notify(sqlerr.Warningf(pgerrcode.NoActiveSQLTransaction, "SET LOCAL and SET TRANSACTION can only be used in transaction blocks"))
 	}
-	return s.settings.Set(set.Name, set.Values, set.Local)
+	wasReadOnly := s.settings.ReadOnly()
+	if err := s.settings.Set(set.Name, set.Values, set.Local); err != nil {
+		return err
+	}
+	if wasReadOnly && !s.settings.ReadOnly() && s.txn.view != nil {
+		return sqlerr.New(pgerrcode.ActiveSQLTransaction, "transaction read-write mode must be set before any query").
+			WithHint("Run SET TRANSACTION right after BEGIN.")
+	}
+	return nil
 }
 
 func (s *Session) show(show *ast.Show) ([]sqltype.Field, [][]sqltype.Value, error) {

@@ -50,6 +50,7 @@ type Gate struct {
 	events   *audit.Log
 	executor *execute.Executor
 	sessions sessionList
+	turns    turns
 	closers  []func() error
 
 	bootstrapped bool

@@ -45,7 +45,10 @@ func (r *Result) Next() (*sqltype.Batch, error) {
 // Tag returns the command tag, given how many rows the door has sent.
 func (r *Result) Tag(rowsSent int64) string {
 	if r.Affected != nil {
-		rowsSent = *r.Affected
+		return ast.Tag(r.node, *r.Affected)
+	}
+	if create, ok := r.node.(*ast.CreateTable); ok && create.Query != nil {
+		return "CREATE TABLE AS" // the table existed, so the query did not run
 	}
 	return ast.Tag(r.node, rowsSent)
 }
@@ -55,6 +58,9 @@ func (r *Result) Close() {
 	// Rows that were sent are covered by the stored decision, and end has logged any failure.
 	_ = r.end(nil)
 }
+
+// Abort is Close for a statement whose failure the door has met, such as a cancel between two batches.
+func (r *Result) Abort(failure error) { _ = r.end(failure) }
 
 func (r *Result) end(failure error) error {
 	rows := r.Affected

@@ -63,10 +63,11 @@ func (r *running) execute(ctx context.Context, statement *Statement, result *Res
 	s := r.session
 	defer s.guard(ctx, &err)
 	if r.writes {
-		if s.txn.readOnly {
+		if s.settings.ReadOnly() {
 			return sqlerr.New(pgerrcode.ReadOnlySQLTransaction, "cannot execute %s in a read-only transaction", ast.Operation(statement.Node)).
 				WithHint("Run it in a transaction that is not READ ONLY.")
 		}
+		defer func() { s.txn.wrote = true }()
 		if repeats, err := r.repeats(ctx, r.env.Params); repeats || err != nil {
 			return r.skip(ctx, statement, result, err)
 		}
@@ -83,7 +84,7 @@ func (r *running) execute(ctx context.Context, statement *Statement, result *Res
 
 // plan takes a statement through the gate: resolve, decide, record, lock, and only then describe its tables.
 func (r *running) plan(ctx context.Context, statement *Statement) (*planner.Authorised, error) {
-	resolved, err := planner.Resolve(ctx, statement, r.env)
+	resolved, err := r.resolve(ctx, statement)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +95,11 @@ func (r *running) plan(ctx context.Context, statement *Statement) (*planner.Auth
 	// A block that BEGIN opened takes no lock, as it could hold it for as long as its user likes.
 	if !r.session.txn.explicit && !r.env.Describing {
 		for _, id := range slices.Sorted(slices.Values(resolved.Rewrites)) {
-			if err := r.env.Txn.LockTable(ctx, id); err != nil {
+			err := r.env.Txn.LockTable(ctx, id)
+			if _, exists := r.env.Txn.Get(id); !exists {
+				// It was dropped during the wait, and its name may now mean another table.
+				return r.plan(ctx, statement)
+			} else if err != nil {
 				return nil, err
 			}
 		}
@@ -102,6 +107,19 @@ func (r *running) plan(ctx context.Context, statement *Statement) (*planner.Auth
 	by := &r.run.By
 	by.Operation, by.Sources, by.Connection = resolved.Operation, resolved.Sources, strings.Join(resolved.Connections, ",")
 	return resolved.Plan(ctx, permit, r.run)
+}
+
+// resolve looks up a statement's names. OR REPLACE and IF NOT EXISTS must work whether or not a rival
+// creates the table first, so they wait for that rival and look again.
+func (r *running) resolve(ctx context.Context, statement *Statement) (*planner.Resolved, error) {
+	resolved, err := planner.Resolve(ctx, statement, r.env)
+	if create, ok := statement.Node.(*ast.CreateTable); err != nil || !ok || create.Existing == ast.FailIfExists || r.env.Describing {
+		return resolved, err
+	}
+	if err := r.session.awaitTurn(ctx, subject{table: resolved.Target}); err != nil {
+		return nil, err
+	}
+	return planner.Resolve(ctx, statement, r.env)
 }
 
 // authorise decides what a statement needs, and stores the decisions before anything acts on them.
@@ -132,25 +150,6 @@ func (r *running) authorise(ctx context.Context, resolved *planner.Resolved) (po
 		r.completion = &audit.Completion{Workspace: r.record.Workspace, StatementID: r.record.ID, Outcome: audit.Allowed, Target: resolved.Target}
 	}
 	return permit, denial
-}
-
-// skip answers a write that an idempotency key has already seen. Its names may have gone since, as
-// after a DROP, but if they resolve it passes the gate like any other.
-func (r *running) skip(ctx context.Context, statement *Statement, result *Result, failure error) error {
-	if resolved, err := planner.Resolve(ctx, statement, r.env); err == nil {
-		if _, err := r.authorise(ctx, resolved); err != nil {
-			return err
-		}
-	}
-	if failure != nil {
-		return failure
-	}
-	notice := r.session.txn.key.skipped()
-	if r.session.notify(notice); r.completion != nil {
-		r.completion.Reason = notice.Message
-	}
-	result.Affected = new(int64)
-	return nil
 }
 
 // end releases the statement and records how it ended. A write's record waits for the commit.

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"maps"
 	"time"
 
 	"github.com/jackc/pgerrcode"
@@ -36,8 +35,8 @@ type Session struct {
 	settings  *settings.Settings
 	// txn is nil between transactions.
 	txn *transaction
-	// introduced says that the client has been told who it is.
-	introduced bool
+	// severalStatements says that the last query string had more than one, which makes it a block.
+	severalStatements bool
 }
 
 // Verifier returns what a user's password is checked against: a stable decoy for an unknown user.
@@ -94,7 +93,7 @@ func (s *Session) admit(txn *catalog.Txn) (err error) {
 		return sqlerr.New(pgerrcode.InvalidCatalogName, `database "%s" does not exist`, s.client.Database).
 			WithHint(`The database is the name of a catalog. The first one is "%s".`, catalog.DefaultCatalog)
 	}
-	s.settings, err = settings.New(s.client.Settings)
+	s.settings, err = settings.New(s.client.User, s.client.Settings)
 	return err
 }
 
@@ -102,14 +101,7 @@ func (s *Session) admit(txn *catalog.Txn) (err error) {
 func (s *Session) ID() int32 { return s.id }
 
 // ChangedSettings returns the settings that clients track and that it has not yet returned with that value.
-func (s *Session) ChangedSettings() map[string]string {
-	changed := s.settings.Changed()
-	if !s.introduced {
-		s.introduced = true
-		maps.Copy(changed, map[string]string{"session_authorization": s.client.User, "is_superuser": "off"})
-	}
-	return changed
-}
+func (s *Session) ChangedSettings() map[string]string { return s.settings.Changed() }
 
 // Zone returns the session's time zone.
 func (s *Session) Zone() *time.Location { return s.settings.Zone() }

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgerrcode"
 
 	"github.com/headgatedb/headgate/internal/ast"
+	"github.com/headgatedb/headgate/internal/metastore"
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqlerr"
 	"github.com/headgatedb/headgate/internal/sqltype"
@@ -25,9 +26,11 @@ type Description struct {
 }
 
 // Parse returns the statements of a query string; none if it is empty.
-func (s *Session) Parse(sql string) (_ []*Statement, err error) {
+func (s *Session) Parse(sql string) (statements []*Statement, err error) {
 	defer s.guard(context.Background(), &err)
-	return planner.Parse(sql)
+	statements, err = planner.Parse(sql)
+	s.severalStatements = len(statements) > 1
+	return statements, err
 }
 
 // Describe finds a statement's types, through the same gate as Execute. Parameter types that are
@@ -98,7 +101,8 @@ func withCause(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
-	if cause, ok := errors.AsType[*sqlerr.Error](context.Cause(ctx)); ok {
+	// A commit that may have happened must not pass for one that was cancelled.
+	if cause, ok := errors.AsType[*sqlerr.Error](context.Cause(ctx)); ok && !errors.Is(err, metastore.ErrOutcomeUnknown) {
 		return cause
 	}
 	return sqlerr.From(err)

@@ -22,10 +22,14 @@ type transaction struct {
 	view    *catalog.Txn
 	started time.Time
 
-	explicit, readOnly, failed bool
+	explicit, failed bool
+	// wrote says that a writing statement has run, or has been skipped.
+	wrote bool
 	// completions are those of the writing statements, which share the transaction's fate.
 	completions []audit.Completion
 	key         *idempotencyKey
+	// turns holds what ends each turn that the transaction has taken.
+	turns map[subject]func()
 }
 
 // TxStatus returns I, T or E, as ReadyForQuery reports it.
@@ -42,7 +46,8 @@ func (s *Session) TxStatus() byte {
 // enter starts a transaction if there is none, and refuses a statement that a failed one cannot take.
 func (s *Session) enter(node ast.Node) error {
 	if s.txn == nil {
-		s.txn = &transaction{started: time.Now(), readOnly: s.settings.ReadOnly()}
+		s.txn = &transaction{started: time.Now(), turns: map[subject]func(){}}
+		s.settings.StartTransaction()
 	}
 	switch node.(type) {
 	case *ast.Commit, *ast.Rollback:
@@ -103,11 +108,18 @@ func (s *Session) end(ctx context.Context) (err error) {
 		s.abort()
 		return err
 	}
-	if txn.view != nil {
-		err = txn.view.Commit(ctx, txn.completions...)
-	}
+	err = s.commit(ctx)
 	s.settle(err)
 	return err
+}
+
+// commit has a guard of its own, so that the transaction is settled even after a panic.
+func (s *Session) commit(ctx context.Context) (err error) {
+	defer s.guard(ctx, &err)
+	if s.txn.view == nil {
+		return nil
+	}
+	return s.txn.view.Commit(ctx, s.txn.completions...)
 }
 
 // settle brings settings and events in line with how the transaction ended.
@@ -115,9 +127,14 @@ func (s *Session) settle(failure error) {
 	txn := s.txn
 	txn.failed = failure != nil
 	s.settings.EndTransaction(failure == nil)
-	if txn.key != nil {
+	// A key that committed nothing stays set, so that it covers the retry.
+	if txn.key != nil && (failure == nil || txn.key.refused) {
 		s.settings.Spend(txn.key.name)
 	}
+	for _, release := range txn.turns {
+		release()
+	}
+	clear(txn.turns)
 	if failure == nil || errors.Is(failure, metastore.ErrOutcomeUnknown) {
 		return
 	}

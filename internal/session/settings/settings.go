@@ -23,8 +23,8 @@ type Settings struct {
 	zone     *time.Location
 }
 
-// New returns the settings of a session whose client asked for some at login.
-func New(requested map[string]string) (*Settings, error) {
+// New returns the settings of a user's session, whose client asked for some at login.
+func New(user string, requested map[string]string) (*Settings, error) {
 	s := &Settings{
 		defaults: map[string]string{}, committed: map[string]string{},
 		pending: map[string]string{}, local: map[string]string{}, announced: map[string]string{},
@@ -32,6 +32,7 @@ func New(requested map[string]string) (*Settings, error) {
 	for _, setting := range definitions {
 		s.defaults[setting.name] = setting.initial
 	}
+	s.defaults[sessionUser] = user
 	for name, value := range requested {
 		setting, accepted, err := check(name, value)
 		if err != nil {
@@ -81,12 +82,14 @@ func (s *Settings) Set(name string, values []string, local bool) error {
 			for i, schema := range values {
 				values[i] = sqltype.QuoteIdent(schema)
 			}
+		} else if len(values) > 1 && setting.name != dateStyle {
+			return sqlerr.New(pgerrcode.InvalidParameterValue, "SET %s takes only one argument", setting.name).WithHint("Quote the whole value.")
 		}
 		if _, value, err = check(name, strings.Join(values, ", ")); err != nil {
 			return err
 		}
 	}
-	if local {
+	if local || setting.name == TransactionReadOnly {
 		s.local[setting.name] = value
 		return nil
 	}
@@ -95,11 +98,14 @@ func (s *Settings) Set(name string, values []string, local bool) error {
 	return nil
 }
 
-// ResetAll returns every setting to what it was at login.
+// ResetAll returns every setting to what it was at login, except the transaction's mode.
 func (s *Settings) ResetAll() {
-	clear(s.local)
+	maps.DeleteFunc(s.local, func(name, _ string) bool { return name != TransactionReadOnly })
 	maps.Copy(s.pending, s.defaults)
 }
+
+// StartTransaction gives a new transaction the session's default mode.
+func (s *Settings) StartTransaction() { s.local[TransactionReadOnly] = s.Get(defaultReadOnly) }
 
 // EndTransaction keeps or undoes the transaction's changes.
 func (s *Settings) EndTransaction(committed bool) {
@@ -184,8 +190,8 @@ func (s *Settings) SearchPath(user string) []string {
 	return schemas
 }
 
-// ReadOnly reports whether transactions start read-only.
-func (s *Settings) ReadOnly() bool { return s.Get(defaultReadOnly) == "on" }
+// ReadOnly reports whether the transaction is read-only.
+func (s *Settings) ReadOnly() bool { return s.Get(TransactionReadOnly) == "on" }
 
 // Shows reports whether the client wants notices of a severity.
 func (s *Settings) Shows(severity string) bool {

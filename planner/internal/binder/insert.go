@@ -35,7 +35,7 @@ func (w *writer) newRows(stmt *pg.InsertStmt, outer *scope) (plan.Relation, erro
 	query := stmt.SelectStmt.GetSelectStmt()
 	switch {
 	case query == nil:
-		return w.listedRows(nil, []*pg.Node{nil}, outer)
+		return w.completeRows(nil, make([]plan.Expr, len(w.Target.Columns)))
 	case len(query.ValuesLists) > 0 && query.WithClause == nil && !hasOrderOrLimit(query):
 		return w.listedRows(stmt.Cols, query.ValuesLists, outer)
 	}
@@ -50,7 +50,7 @@ func (w *writer) newRows(stmt *pg.InsertStmt, outer *scope) (plan.Relation, erro
 	row := make([]plan.Expr, len(w.Target.Columns))
 	outputs := relation.Columns()
 	for i, value := range outputValues(relation) {
-		if row[indexes[i]], err = w.assign(value, w.Target.Columns[indexes[i]], nowhere); err != nil {
+		if row[indexes[i]], err = w.store(value, indexes[i]); err != nil {
 			return nil, err
 		}
 		if value != plan.Expr(outputs[i]) {
@@ -58,17 +58,23 @@ func (w *writer) newRows(stmt *pg.InsertStmt, outer *scope) (plan.Relation, erro
 			topSelect(relation).Outputs[i].Expr, outputs[i].Of = row[indexes[i]], row[indexes[i]].Type()
 		}
 	}
+	return w.completeRows(relation, row)
+}
+
+// completeRows computes a row from each of a relation's, with defaults where row has nil.
+func (w *writer) completeRows(from plan.Relation, row []plan.Expr) (_ plan.Relation, err error) {
 	if row, err = w.fillDefaults(row); err != nil {
 		return nil, err
 	}
-	rows := &plan.Select{From: relation}
+	rows := &plan.Select{From: from}
 	for i, value := range row {
 		rows.Outputs = append(rows.Outputs, w.project(w.Target.Columns[i].Name, value))
 	}
 	return rows, nil
 }
 
-// listedRows binds VALUES, in which each value takes its column's type on its own.
+// listedRows binds VALUES, in which each value takes its column's type on its own. The defaults of the
+// other columns stay out of the list, since a long list is quick only if it is all constants.
 func (w *writer) listedRows(columns, lists []*pg.Node, outer *scope) (plan.Relation, error) {
 	width := len(lists[0].GetList().GetItems())
 	indexes, err := w.insertColumns(columns, width)
@@ -81,26 +87,20 @@ func (w *writer) listedRows(columns, lists []*pg.Node, outer *scope) (plan.Relat
 		if len(items) != width {
 			return nil, errorAt(locationOf(items[0]), pgerrcode.SyntaxError, "VALUES lists must all be the same length")
 		}
-		row, err := w.newRow(indexes, items, outer.nest())
-		if err != nil {
-			return nil, err
+		cells := make([]plan.Expr, width)
+		for i, item := range items {
+			if cells[i], err = w.value(item, indexes[i], outer.nest(), "VALUES"); err != nil {
+				return nil, err
+			}
 		}
-		values.Rows = append(values.Rows, row)
+		values.Rows = append(values.Rows, cells)
 	}
-	for _, column := range w.Target.Columns {
-		values.Outputs = append(values.Outputs, w.newColumn(column.Name, column.Type))
-	}
-	return values, nil
-}
-
-func (w *writer) newRow(indexes []int, items []*pg.Node, s *scope) (_ []plan.Expr, err error) {
 	row := make([]plan.Expr, len(w.Target.Columns))
-	for i, item := range items {
-		if row[indexes[i]], err = w.value(item, indexes[i], s, "VALUES"); err != nil {
-			return nil, err
-		}
+	for _, index := range indexes {
+		column := w.newColumn(w.Target.Columns[index].Name, w.Target.Columns[index].Type)
+		values.Outputs, row[index] = append(values.Outputs, column), column
 	}
-	return w.fillDefaults(row)
+	return w.completeRows(values, row)
 }
 
 // insertColumns returns the table's column for each of a number of values.

@@ -3,6 +3,9 @@ package binder
 import (
 	"github.com/jackc/pgerrcode"
 	pg "github.com/pganalyze/pg_query_go/v6"
+	"google.golang.org/protobuf/reflect/protopath"
+	"google.golang.org/protobuf/reflect/protorange"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqlerr"
@@ -128,7 +131,13 @@ func (m *merger) insertBranch(clause *pg.MergeWhenClause, s *scope) (branch, err
 	if err != nil {
 		return branch{}, err
 	}
-	values, err := m.newRow(indexes, clause.Values, s)
+	values := make([]plan.Expr, len(m.Target.Columns))
+	for i, item := range clause.Values {
+		if values[indexes[i]], err = m.value(item, indexes[i], s, "VALUES"); err != nil {
+			return branch{}, err
+		}
+	}
+	values, err = m.fillDefaults(values)
 	return branch{action: plan.InsertRow, values: values}, err
 }
 
@@ -138,7 +147,7 @@ func (m *merger) starBranch(command pg.CmdType) (branch, error) {
 	if command == pg.CmdType_CMD_INSERT {
 		next.action = plan.InsertRow
 	}
-	for _, column := range m.Target.Columns {
+	for i, column := range m.Target.Columns {
 		value, err := m.findColumn(m.source, column.Name, false, nowhere)
 		if err != nil {
 			return next, err
@@ -147,10 +156,29 @@ func (m *merger) starBranch(command pg.CmdType) (branch, error) {
 			return next, sqlerr.New(pgerrcode.UndefinedColumn, `the source of MERGE has no column "%s" for *`, column.Name).
 				WithHint("Add it to the source, or name the columns in place of *.").Suggest(column.Name, namesOf(visibleColumns(m.source)))
 		}
-		if value, err = m.assign(value, column, nowhere); err != nil {
+		if value, err = m.store(value, i); err != nil {
 			return next, err
 		}
 		next.values = append(next.values, value)
 	}
 	return next, nil
+}
+
+var mergeActionNames = map[plan.Action]string{plan.InsertRow: "INSERT", plan.UpdateRow: "UPDATE", plan.DeleteRow: "DELETE"}
+
+// mergeActionItem turns each merge_action() of a RETURNING list into a reference to the column of
+// the item that it returns. No statement can spell that item's name.
+func mergeActionItem(returning []*pg.Node, number *plan.Column, branches []branch) *rangeItem {
+	const alias, name = "\x00", "merge_action"
+	// The visitor returns no error.
+	_ = protorange.Range((&pg.List{Items: returning}).ProtoReflect(), func(path protopath.Values) error {
+		if message, ok := path.Index(-1).Value.Interface().(protoreflect.Message); ok {
+			if node, ok := message.Interface().(*pg.Node); ok && node.GetMergeSupportFunc() != nil {
+				node.Node = pg.MakeColumnRefNode([]*pg.Node{pg.MakeStrNode(alias), pg.MakeStrNode(name)}, node.GetMergeSupportFunc().Location).Node
+			}
+		}
+		return nil
+	})
+	action := byBranch(number, branches, func(taken branch) plan.Expr { return constant(sqltype.Text, mergeActionNames[taken.action]) })
+	return &rangeItem{alias: alias, qualifiedOnly: true, columns: []namedExpr{{name, action}}}
 }

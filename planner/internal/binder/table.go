@@ -18,8 +18,12 @@ import (
 // values to look at yet, so the 38 digits are shared about evenly.
 const declaredNumericScale = 18
 
+var serialTypes = []string{"smallserial", "serial", "bigserial", "serial2", "serial4", "serial8"}
+
 // NewColumn returns a column for an expression, for the passes that follow binding.
-func (b *Binder) NewColumn(name string, expr plan.Expr) *plan.Column { return b.project(name, expr).Column }
+func (b *Binder) NewColumn(name string, expr plan.Expr) *plan.Column {
+	return b.project(name, expr).Column
+}
 
 // TableShape binds the column definitions and constraints of CREATE TABLE.
 func (b *Binder) TableShape(elements []*pg.Node) (shape plan.Shape, err error) {
@@ -56,11 +60,18 @@ func (b *Binder) tableColumn(definition *pg.ColumnDef) (column plan.TableColumn,
 	if definition.CollClause != nil || definition.Compression != "" || definition.StorageName != "" || len(definition.Fdwoptions) > 0 {
 		return column, nil, sqlerr.Unsupported("COLLATE, STORAGE or COMPRESSION on a column").At(definition.Location)
 	}
+	if name := builtinName(definition.TypeName.Names); slices.Contains(serialTypes, name) {
+		return column, nil, sqlerr.Unsupported("the type %s", name).At(definition.TypeName.Location).
+			WithHint("There are no sequences. Use an integer type, or uuid DEFAULT gen_random_uuid().")
+	}
 	column.Name = definition.Colname
 	if column.Type, err = typeName(definition.TypeName); err != nil {
 		return column, nil, err
 	}
 	column.Type = withStoredScale(column.Type)
+	if err := checkDeclarations(definition); err != nil {
+		return column, nil, err
+	}
 	for _, node := range definition.Constraints {
 		switch constraint := node.GetConstraint(); constraint.Contype {
 		case pg.ConstrType_CONSTR_NULL:
@@ -77,6 +88,24 @@ func (b *Binder) tableColumn(definition *pg.ColumnDef) (column plan.TableColumn,
 		}
 	}
 	return column, keys, nil
+}
+
+// checkDeclarations refuses constraints of a column that contradict each other.
+func checkDeclarations(definition *pg.ColumnDef) error {
+	count := map[pg.ConstrType]int{}
+	for _, node := range definition.Constraints {
+		count[node.GetConstraint().Contype]++
+	}
+	problem := ""
+	switch {
+	case count[pg.ConstrType_CONSTR_NULL] > 0 && count[pg.ConstrType_CONSTR_NOTNULL] > 0:
+		problem = "conflicting NULL/NOT NULL declarations"
+	case count[pg.ConstrType_CONSTR_DEFAULT] > 1:
+		problem = "multiple default values specified"
+	default:
+		return nil
+	}
+	return errorAt(definition.Location, pgerrcode.SyntaxError, `%s for column "%s"`, problem, definition.Colname).WithHint("Keep one of them.")
 }
 
 func withStoredScale(t sqltype.Type) sqltype.Type {
@@ -110,8 +139,9 @@ func setKey(shape *plan.Shape, key *pg.Constraint) error {
 		case slices.Contains(shape.Key, index):
 			return duplicateColumn(name, key.Location)
 		}
-		if err := checkEquality(shape.Columns[index].Type); err != nil {
-			return positioned(err, key.Location)
+		if t := shape.Columns[index].Type; checkEquality(t) != nil {
+			return errorAt(key.Location, pgerrcode.UndefinedObject, "data type %s cannot be compared, so it cannot be part of a key", t).
+				WithHint("Use jsonb or text.")
 		}
 		shape.Key, shape.Columns[index].NotNull = append(shape.Key, index), true
 	}
@@ -141,10 +171,13 @@ func (b *Binder) bindDefault(node *pg.Node, column plan.TableColumn) (plan.Expr,
 
 // defaultText checks a DEFAULT and returns the text that is stored for it.
 func (b *Binder) defaultText(node *pg.Node, column plan.TableColumn) (string, error) {
-	if len(ast.ReferencesIn(node).Tables) > 0 {
-		return "", sqlerr.New(pgerrcode.FeatureNotSupported, "cannot use subquery in DEFAULT expression").WithHint("Use a constant or a function.")
+	if references := ast.ReferencesIn(node); len(references.Tables) > 0 || references.Columns {
+		return "", sqlerr.New(pgerrcode.FeatureNotSupported, "cannot use a subquery or a column reference in DEFAULT expression").WithHint("Use a constant or a function.")
 	}
-	value, err := b.bindDefault(node, column)
+	// A stored $1 would take its value from whichever statement used the default.
+	env := b.env
+	env.Params, env.Describing = nil, false
+	value, err := New(env).bindDefault(node, column)
 	if err != nil {
 		return "", err
 	}
@@ -152,17 +185,22 @@ func (b *Binder) defaultText(node *pg.Node, column plan.TableColumn) (string, er
 	if literal, ok := value.(*plan.Const); ok && literal.Value != nil && (node.GetAConst() != nil || node.GetTypeCast().GetArg().GetAConst() != nil) {
 		return sqltype.QuoteLiteral(sqltype.FormatText(literal.Of, literal.Value, time.UTC)), nil
 	}
-	query := &pg.SelectStmt{TargetList: []*pg.Node{pg.MakeResTargetNodeWithVal(node, 0)}, Op: pg.SetOperation_SETOP_NONE, LimitOption: pg.LimitOption_LIMIT_OPTION_DEFAULT}
-	text, err := pg.Deparse(&pg.ParseResult{Stmts: []*pg.RawStmt{{Stmt: &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: query}}}}})
+	tree, target, err := parseDefault("NULL")
+	if err != nil {
+		return "", err
+	}
+	target.Val = node
+	text, err := pg.Deparse(tree)
 	return strings.TrimPrefix(text, "SELECT "), err
 }
 
-func parseDefault(text string) (*pg.Node, error) {
+// parseDefault returns a query that selects an expression, and the expression's place in it.
+func parseDefault(text string) (*pg.ParseResult, *pg.ResTarget, error) {
 	tree, err := pg.Parse("SELECT " + text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return tree.Stmts[0].Stmt.GetSelectStmt().GetTargetList()[0].GetResTarget().GetVal(), nil
+	return tree, tree.Stmts[0].Stmt.GetSelectStmt().GetTargetList()[0].GetResTarget(), nil
 }
 
 // QueryShape returns the columns of a table made from a query, the first of them under other names.

@@ -68,11 +68,7 @@ func (w *writer) updateBranch(assignments []*pg.Node, condition *pg.Node, s *sco
 		if update.values[index] != nil {
 			return update, errorAt(target.Location, pgerrcode.SyntaxError, `multiple assignments to same column "%s"`, target.Name)
 		}
-		value, err := assignedNode(target)
-		if err != nil {
-			return update, err
-		}
-		if update.values[index], err = w.value(value, index, s, "UPDATE"); err != nil {
+		if update.values[index], err = w.assigned(target, index, s); err != nil {
 			return update, err
 		}
 	}
@@ -81,18 +77,33 @@ func (w *writer) updateBranch(assignments []*pg.Node, condition *pg.Node, s *sco
 	return update, err
 }
 
-// assignedNode returns a column's own part of SET (a, b) = (x, y), and otherwise its whole value.
-func assignedNode(target *pg.ResTarget) (*pg.Node, error) {
+// assigned binds a column's own part of SET (a, b) = (x, y) or ROW(t.*), and otherwise its whole value.
+func (w *writer) assigned(target *pg.ResTarget, index int, s *scope) (plan.Expr, error) {
 	several := target.Val.GetMultiAssignRef()
 	if several == nil {
-		return target.Val, nil
+		return w.value(target.Val, index, s, "UPDATE")
 	}
 	row := several.Source.GetRowExpr()
-	switch {
-	case row == nil:
+	if row == nil {
 		return nil, sqlerr.Unsupported("assigning several columns from one subquery").At(target.Location).WithHint("Use UPDATE ... FROM, or MERGE.")
-	case len(row.Args) != int(several.Ncolumns):
+	}
+	var parts []func() (plan.Expr, error)
+	for _, node := range row.Args {
+		ref := node.GetColumnRef()
+		if ref == nil || !endsInStar(ref.Fields) {
+			parts = append(parts, func() (plan.Expr, error) { return w.value(node, index, s, "UPDATE") })
+			continue
+		}
+		columns, err := w.star(ref, s)
+		if err != nil {
+			return nil, err
+		}
+		for _, column := range columns {
+			parts = append(parts, func() (plan.Expr, error) { return w.store(column.expr, index) })
+		}
+	}
+	if len(parts) != int(several.Ncolumns) {
 		return nil, errorAt(row.Location, pgerrcode.SyntaxError, "number of columns does not match number of values")
 	}
-	return row.Args[several.Colno-1], nil
+	return parts[several.Colno-1]()
 }

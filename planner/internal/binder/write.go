@@ -93,6 +93,9 @@ func (w *writer) applyBranches(rows *plan.Select, branches []branch, returning [
 		computed.Outputs, written[i] = append(computed.Outputs, value), value.Column
 	}
 
+	if w.IsMerge {
+		outer = outer.nest(mergeActionItem(returning, chosen.Column, branches))
+	}
 	returned, err := w.returning(returning, written, others, outer)
 	action := w.project("action", byBranch(chosen.Column, branches, func(taken branch) plan.Expr { return w.actionOf(taken, written) }))
 	outputs := slices.Concat(plan.Through(written...), returned, []plan.Projection{action}, plan.Through(w.Scan.RowID))
@@ -174,11 +177,23 @@ func (w *writer) value(node *pg.Node, index int, s *scope, clause string) (plan.
 	if err != nil {
 		return nil, err
 	}
-	stored, err := w.assign(expr, w.Target.Columns[index], nowhere)
+	stored, err := w.store(expr, index)
 	if err != nil {
 		return nil, positioned(err, locationOf(node))
 	}
 	return stored, nil
+}
+
+// store converts a value to a column's type.
+func (w *writer) store(value plan.Expr, index int) (plan.Expr, error) {
+	stored, err := w.assign(value, w.Target.Columns[index], nowhere)
+	if plan.IsMisfit(err) {
+		return nil, w.Misfit(index, err)
+	}
+	if cast, ok := stored.(*plan.Cast); ok && stored != value {
+		w.Assignments = append(w.Assignments, plan.Assignment{Column: index, Cast: cast})
+	}
+	return stored, err
 }
 
 func (w *writer) defaultValue(index int) (plan.Expr, error) {
@@ -188,11 +203,11 @@ func (w *writer) defaultValue(index int) (plan.Expr, error) {
 	column := w.Target.Columns[index]
 	var value plan.Expr = &plan.Const{Of: column.Type}
 	if column.Default != "" {
-		node, err := parseDefault(column.Default)
+		_, target, err := parseDefault(column.Default)
 		if err != nil {
 			return nil, err
 		}
-		if value, err = w.bindDefault(node, column); err != nil {
+		if value, err = w.bindDefault(target.Val, column); err != nil {
 			// The position would be in the stored text, not in the statement.
 			return nil, sqlerr.From(err).At(nowhere)
 		}
