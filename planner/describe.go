@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/headgatedb/headgate/catalog"
 	"github.com/headgatedb/headgate/internal/ast"
@@ -11,6 +12,7 @@ import (
 	"github.com/headgatedb/headgate/internal/lake"
 	"github.com/headgatedb/headgate/internal/pgcatalog"
 	"github.com/headgatedb/headgate/internal/plan"
+	"github.com/headgatedb/headgate/internal/sqlerr"
 	"github.com/headgatedb/headgate/internal/sqltype"
 	"github.com/headgatedb/headgate/policy"
 )
@@ -39,7 +41,17 @@ func (r *resolver) describe(ctx context.Context, describe *ast.Describe) (build,
 
 // storedAs names a column's Iceberg type. Settled says that the column is already stored.
 func storedAs(settled bool, t sqltype.Type) string {
-	if !settled && t.Kind == sqltype.Numeric && (t.Precision == 0 || t.Form == sqltype.Computed) {
+	switch {
+	case settled:
+	case t.Kind == sqltype.Array:
+		return "list<" + storedAs(false, *t.Elem) + ">"
+	case t.Kind == sqltype.Struct:
+		fields := make([]string, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = sqltype.QuoteIdent(field.Name) + ": " + storedAs(false, field.Type)
+		}
+		return "struct<" + strings.Join(fields, ", ") + ">"
+	case t.Kind == sqltype.Numeric && (t.Precision == 0 || t.Form == sqltype.Computed):
 		return "decimal(38, s) if every value fits, else string"
 	}
 	return lake.IcebergType(t)
@@ -95,6 +107,11 @@ func (r *resolver) listInCatalog(ctx context.Context, kind policy.Kind, in ast.N
 			} else if within.name.Schema == "" || within.name.Schema == name.Schema {
 				rows.Rows = append(rows.Rows, []sqltype.Value{within.catalog.Name, name.Schema, name.Table})
 			}
+		}
+		if err == nil && len(rows.Rows) == 0 && within.catalog.IsForeign() && within.name.Schema != "" {
+			p.result.Notices = append(p.result.Notices,
+				sqlerr.Noticef("%s has no schema %s with a table that you can read", sqltype.QuoteIdent(within.catalog.Name), sqltype.QuoteIdent(within.name.Schema)).
+					WithHint("SHOW SCHEMAS IN %s lists those that have one.", sqltype.QuoteIdent(within.catalog.Name)))
 		}
 		if p.returnsText("catalog_name", "schema_name"); kind == policy.Table {
 			p.returnsText("catalog_name", "schema_name", "table_name")

@@ -96,7 +96,7 @@ func (e *explainer) scans(depth int, reads *plan.Reads) {
 		e.line(depth, "Read %s", scan.Table.Name)
 		if source := e.opened[scan.Table]; source != nil {
 			e.line(depth+1, "Connection: %s", e.Txn.FullName(scan.Table.ConnectionID))
-			e.line(depth+1, "Pushed down: %s", source.Explain(scan))
+			e.line(depth+1, "Pushed down: %s", strings.ReplaceAll(source.Explain(scan), "\n", " "))
 			if pending := reads.Pending[scan]; len(pending) > 0 {
 				e.line(depth+1, "Pushed down once its constant is known: the filter on %s", columnList(columnsIn(plan.AllOf(pending))))
 			}

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"time"
@@ -113,6 +114,11 @@ func (d *decoder) append(data []byte) error {
 			return errMalformed
 		}
 		return d.appendText(data[1:])
+	case sqltype.Interval:
+		if bytes.HasSuffix(data, []byte("infinity")) {
+			return d.settleInterval(data)
+		}
+		v.AppendBytes(data)
 	case sqltype.Bytea, sqltype.UUID:
 		v.AppendBytes(data)
 	case sqltype.Array:
@@ -141,7 +147,11 @@ func (d *decoder) settleNumeric(data []byte) error {
 	if err != nil || !d.vector.Type.IsDecimal() {
 		return errMalformed
 	}
-	return d.column.Settle(d.vector, fill.NumericMisfit(sqltype.FormatText(plain, value, time.UTC), d.vector.Type))
+	misfit := fill.NumericMisfit(sqltype.FormatText(plain, value, time.UTC), d.vector.Type)
+	if value == "NaN" && !d.nested {
+		misfit.Remedy = func(column string) string { return "NULLIF(" + column + ", 'NaN') or " + column + "::text" }
+	}
+	return d.column.Settle(d.vector, misfit)
 }
 
 func (d *decoder) settleText(data []byte) error {

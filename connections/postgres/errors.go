@@ -74,6 +74,8 @@ func remedy(config *connections.Config, reported *pgconn.PgError) string {
 		return fmt.Sprintf("Grant the privilege there to %s; VALIDATE CONNECTION %s prints the SQL.", user, name)
 	case reported.Hint != "":
 		return strings.ToValidUTF8(reported.Hint, "?")
+	case pgerrcode.IsSyntaxErrororAccessRuleViolation(reported.Code), pgerrcode.IsFeatureNotSupported(reported.Code), pgerrcode.IsDataException(reported.Code):
+		return "Correct the remote query, or the view that the statement reads."
 	}
 	return fmt.Sprintf("VALIDATE CONNECTION %s checks the source.", name)
 }

@@ -71,6 +71,11 @@ func (d *decoder) appendFarTimestamp(micros int64) error {
 	return d.column.Settle(d.vector, d.temporalMisfit(fill.Quote(text), true))
 }
 
+// settleInterval handles an infinite interval, which could be stored as text but never read again.
+func (d *decoder) settleInterval(text []byte) error {
+	return d.column.Settle(d.vector, &fill.Misfit{Code: pgerrcode.DatetimeFieldOverflow, Value: fill.Quote(string(text)), As: "a finite interval"})
+}
+
 func (d *decoder) temporalMisfit(value string, high bool) *fill.Misfit {
 	b := temporalBounds[d.kind]
 	misfit := &fill.Misfit{Code: pgerrcode.DatetimeFieldOverflow, Value: value, As: "an Iceberg " + b.icebergType, Nearest: b.clampLow}

@@ -149,7 +149,7 @@ func (t *sourceType) holds(kind sqltype.Kind) bool {
 // mayMisfit reports whether a column of a type can hold a value that the gateway's type cannot.
 func (s *source) mayMisfit(t sqltype.Type) bool {
 	switch t.Kind {
-	case sqltype.Date, sqltype.Time, sqltype.Timestamp, sqltype.TimestampTZ, sqltype.Array, sqltype.Struct:
+	case sqltype.Date, sqltype.Time, sqltype.Timestamp, sqltype.TimestampTZ, sqltype.Interval, sqltype.Array, sqltype.Struct:
 		return true
 	}
 	return t.IsDecimal() || s.hasUncheckedText(t)

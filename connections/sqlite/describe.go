@@ -76,7 +76,9 @@ func (s *source) Describe(ctx context.Context, name plan.Name) (plan.Shape, erro
 			return plan.Shape{}, err
 		}
 	}
-	s.keepTrueConstraints(r)
+	if err := s.keepTrueConstraints(ctx, r); err != nil {
+		return plan.Shape{}, err
+	}
 	s.relations[relationKey{table: name.Table}] = r
 	return r.shape, nil
 }
@@ -120,20 +122,44 @@ func (s *source) describeRowid(ctx context.Context, r *relation, table string) e
 	return err
 }
 
-// keepTrueConstraints reports only what still holds of the values that the gateway sees. SQLite lets
-// a key be NULL, and two values that it tells apart may become one, such as 1 and '1' in an untyped column.
-func (s *source) keepTrueConstraints(r *relation) {
-	r.shape.Key = r.key
+// keepTrueConstraints reports only what still holds of the values that the gateway sees.
+func (s *source) keepTrueConstraints(ctx context.Context, r *relation) error {
 	for i := range r.shape.Columns {
 		c := &r.shape.Columns[i]
-		if i == r.rowidAlias {
-			continue
-		}
-		c.NotNull = c.NotNull && s.config.OnUnrepresentable != connections.Null
-		distinct := c.Type.Kind == sqltype.Bytea || hasTextAffinity(c.SourceType) ||
-			c.Type.Kind == sqltype.Int8 && s.config.OnUnrepresentable == connections.Refuse
-		if slices.Contains(r.key, i) && (!c.NotNull || !distinct) {
-			r.shape.Key = nil
+		c.NotNull = c.NotNull && (i == r.rowidAlias || s.config.OnUnrepresentable != connections.Null)
+	}
+	holds, err := s.keyHolds(ctx, r)
+	if !holds {
+		return err
+	}
+	r.shape.Key = r.key
+	for _, i := range r.key {
+		r.shape.Columns[i].NotNull = true
+	}
+	return nil
+}
+
+// keyHolds reports whether the primary key tells the gateway's rows apart. SQLite lets a key be NULL, and two
+// values that it tells apart may become one, such as 1 and '1' in an untyped column, or a text and its bytes.
+func (s *source) keyHolds(ctx context.Context, r *relation) (bool, error) {
+	var breaches []string
+	for _, i := range r.key {
+		switch c := r.shape.Columns[i]; {
+		case i == r.rowidAlias:
+		case s.config.OnUnrepresentable == connections.Null:
+			return false, nil
+		case c.Type.Kind == sqltype.Bytea:
+			// Every other value sorts before the blobs.
+			breaches = append(breaches, r.columns[i]+" IS NULL", r.columns[i]+" < x''")
+		case c.Type.Kind != sqltype.Int8 && !hasTextAffinity(c.SourceType):
+			return false, nil
+		case !c.NotNull:
+			breaches = append(breaches, r.columns[i]+" IS NULL")
 		}
 	}
+	if len(breaches) == 0 {
+		return true, nil
+	}
+	found, err := s.query(ctx, "SELECT 1 FROM "+r.from+" AS t WHERE "+strings.Join(breaches, " OR ")+" LIMIT 1")
+	return err == nil && len(found) == 0, err
 }

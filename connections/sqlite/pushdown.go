@@ -44,6 +44,9 @@ func (p *printer) refuse() string {
 }
 
 func (p *printer) condition(expr plan.Expr) string {
+	if constant, ok := expr.(*plan.Const); ok && constant.Of.Kind == sqltype.Bool {
+		return map[sqltype.Value]string{true: "1", false: "0", nil: "NULL"}[constant.Value]
+	}
 	call, ok := expr.(*plan.Call)
 	if !ok {
 		return p.refuse()

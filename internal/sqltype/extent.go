@@ -1,6 +1,9 @@
 package sqltype
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // minStoredScale leaves room for later values with more decimals than the first load had.
 const minStoredScale = 9
@@ -31,4 +34,15 @@ func (e NumericExtent) StoredType() Type {
 		return Of(Numeric)
 	}
 	return Type{Kind: Numeric, Precision: MaxPrecision, Scale: scale, Form: Padded}
+}
+
+// OutgrownHint is the remedy for a later value that a Padded decimal cannot hold. Column is empty
+// if the decimal is inside an array or a struct, where round() does not reach.
+func OutgrownHint(column string, t Type) string {
+	hint := fmt.Sprintf("The column holds %d digits before the point and %d after it. ", t.Precision-t.Scale, t.Scale) +
+		"Load the table again with CREATE OR REPLACE TABLE ... AS, which makes room for every value"
+	if column == "" {
+		return hint + "."
+	}
+	return fmt.Sprintf("%s, or drop further decimals with round(%s, %d).", hint, column, t.Scale)
 }

@@ -62,6 +62,7 @@ func FieldsIn(scan *plan.Scan, expr plan.Expr) []int {
 // Settle appends the misfit's replacement to a vector and counts it, or returns the misfit.
 func (c *Column) Settle(vector *sqltype.Vector, misfit *Misfit) error {
 	switch mode := c.config.OnUnrepresentable; {
+	case misfit.Outgrown != nil:
 	case mode == connections.Null:
 		c.replaced.Add(1)
 		vector.AppendNull()
@@ -96,6 +97,10 @@ func (c *Column) Refusal(err error, terms []string, rowNumber int64) error {
 	if len(terms) == 0 {
 		row = fmt.Sprintf("Row %d of the result", rowNumber)
 	}
+	refusal := sqlerr.New(misfit.Code, "cannot store %s = %s as %s", subject, misfit.Value, misfit.As).WithDetail("%s. Nothing was committed.", row)
+	if misfit.Outgrown != nil {
+		return refusal.WithHint("%s", sqltype.OutgrownHint(column, *misfit.Outgrown))
+	}
 	remedy, mode := column+"::text", connections.Null
 	if misfit.Remedy != nil {
 		remedy = misfit.Remedy(column)
@@ -103,7 +108,5 @@ func (c *Column) Refusal(err error, terms []string, rowNumber int64) error {
 	if misfit.Nearest != nil {
 		mode = connections.Clamp
 	}
-	return sqlerr.New(misfit.Code, "cannot store %s = %s as %s", subject, misfit.Value, misfit.As).
-		WithDetail("%s. Nothing was committed.", row).
-		WithHint("Use %s, or ALTER CONNECTION %s OPTIONS (on_unrepresentable '%s').", remedy, sqltype.QuoteIdent(c.config.Name), mode)
+	return refusal.WithHint("Use %s, or ALTER CONNECTION %s OPTIONS (on_unrepresentable '%s').", remedy, sqltype.QuoteIdent(c.config.Name), mode)
 }

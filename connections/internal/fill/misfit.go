@@ -22,6 +22,9 @@ type Misfit struct {
 	Nearest sqltype.Value
 	// Remedy, if set, returns SQL over the column that reads the value. It stands in for the cast to text.
 	Remedy func(column string) string
+	// Outgrown is the decimal that the gateway chose for a plain numeric, if that is what the value
+	// does not fit. Iceberg can hold such a value, so on_unrepresentable never replaces it.
+	Outgrown *sqltype.Type
 }
 
 func (m *Misfit) Error() string { return "cannot store " + m.Value + " as " + m.As }
@@ -45,7 +48,11 @@ func Hex(data string) string { return `\x` + hex.EncodeToString([]byte(data)) }
 // NumericMisfit describes a number, in PostgreSQL's text, that a decimal cannot hold exactly.
 func NumericMisfit(text string, decimal sqltype.Type) *Misfit {
 	held := sqltype.Decimal(decimal.Precision, decimal.Scale)
-	return &Misfit{Code: pgerrcode.NumericValueOutOfRange, Value: Quote(text), As: held.String(), Nearest: nearestDecimal(text, held)}
+	misfit := &Misfit{Code: pgerrcode.NumericValueOutOfRange, Value: Quote(text), As: held.String(), Nearest: nearestDecimal(text, held)}
+	if decimal.Form == sqltype.Padded {
+		misfit.Outgrown = &decimal
+	}
+	return misfit
 }
 
 func nearestDecimal(text string, decimal sqltype.Type) sqltype.Value {

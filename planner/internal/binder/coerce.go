@@ -106,7 +106,11 @@ func (b *Binder) assign(expr plan.Expr, column plan.TableColumn, at int32) (plan
 		return nil, errorAt(at, pgerrcode.DatatypeMismatch, `column "%s" is of type %s but expression is of type %s`,
 			column.Name, typeLabel(column.Type), typeLabel(expr.Type())).WithHint("You will need to rewrite or cast the expression.")
 	}
-	return b.convert(expr, column.Type, true)
+	stored, err := b.convert(expr, column.Type, true)
+	if err != nil && column.Type.Form == sqltype.Padded && sqlerr.From(err).Code == pgerrcode.NumericValueOutOfRange {
+		err = sqlerr.From(err).WithHint("%s", sqltype.OutgrownHint(sqltype.QuoteIdent(column.Name), column.Type))
+	}
+	return stored, err
 }
 
 // castOf is castBetween for an expression, whose literals may stand inside a row constructor.

@@ -14,9 +14,13 @@ func (o Optimiser) pushConversions(relation plan.Relation) {
 	converter := converter{Optimiser: o, from: plan.Inputs(relation), grouped: map[*plan.Column]bool{}}
 	switch r := relation.(type) {
 	case *plan.Select:
-		for i := range r.GroupBy {
-			converter.rewrite(&r.GroupBy[i])
-			markColumns(r.GroupBy[i], converter.grouped)
+		for _, key := range r.GroupBy {
+			plan.WalkExpr(key, func(part plan.Expr) bool {
+				if column, ok := part.(*plan.Column); ok {
+					converter.grouped[column] = true
+				}
+				return convertedColumn(part) == nil
+			})
 		}
 	case *plan.Join:
 	default:
@@ -30,11 +34,21 @@ func (o Optimiser) pushConversions(relation plan.Relation) {
 type converter struct {
 	Optimiser
 	from []plan.Relation
-	// grouped holds the columns that the query groups by, whose conversions would not be grouped.
+	// grouped holds the columns that the query groups by unconverted, whose conversions would not be grouped.
 	grouped map[*plan.Column]bool
 }
 
 func (c converter) rewrite(place *plan.Expr) {
+	if cast, ok := (*place).(*plan.Cast); ok && cast.To.Kind == sqltype.Varchar {
+		// A cast to varchar goes by way of text, and only its length may fail.
+		var text plan.Expr = &plan.Cast{Arg: cast.Arg, To: sqltype.Of(sqltype.Text)}
+		if convertedColumn(text) != nil {
+			c.rewrite(&text)
+		}
+		if converted, pushed := text.(*plan.Column); pushed {
+			cast.Arg = converted
+		}
+	}
 	if column := convertedColumn(*place); column != nil && !c.grouped[column] {
 		for _, from := range c.from {
 			if converted := c.convert(from, column, *place); converted != nil {

@@ -1,6 +1,8 @@
 package pushdown
 
 import (
+	"slices"
+
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
@@ -17,10 +19,19 @@ func (o Optimiser) directScan(root plan.Relation) *plan.Scan {
 		if _, field := expr.(*plan.Column); !field && !o.sourceEvaluates(scan, expr) {
 			return nil
 		}
+		// A direct load reads plain numerics twice, and a second read of these may bring other rows.
+		if (scan.Table.Kind == plan.RemoteQuery || scan.Limit != nil) && holdsPlainNumeric(column.Of) {
+			return nil
+		}
 		reads = append(reads, plan.Projection{Column: column, Expr: expr})
 	}
 	scan.Reads = reads
 	return scan
+}
+
+func holdsPlainNumeric(t sqltype.Type) bool {
+	return t.Equal(sqltype.Of(sqltype.Numeric)) || (t.Elem != nil && holdsPlainNumeric(*t.Elem)) ||
+		slices.ContainsFunc(t.Fields, func(field sqltype.Field) bool { return holdsPlainNumeric(field.Type) })
 }
 
 // flatten defines a relation's columns over the fields of one scan, if it only projects that scan.
@@ -34,10 +45,10 @@ func flatten(relation plan.Relation) (*plan.Scan, map[*plan.Column]plan.Expr) {
 		return r, definitions
 	case *plan.Select:
 		scan, below := flatten(r.From)
-		if scan == nil || !rowByRow(r) || r.Where != nil || len(r.OrderBy) > 0 || r.Offset != nil {
+		if scan == nil || !keepsEveryRow(r) || r.Offset != nil {
 			return nil, nil
 		}
-		if r.Limit != nil && (r.From != scan || scan.Limit == nil) {
+		if limit, known := constantCount(r.Limit); r.Limit != nil && (!known || scan.Limit == nil || *scan.Limit > limit) {
 			return nil, nil
 		}
 		for _, output := range r.Outputs {

@@ -44,7 +44,7 @@ func (p filterPusher) pushConjunct(conjunct plan.Expr, from plan.Relation) (appl
 		return false
 	}
 	if scan.Table.Kind == plan.SourceTable && p.precompute(conjunct) {
-		if pushed, ok := substitute(conjunct, fields); ok {
+		if pushed, ok := substitute(conjunct, fields); ok && p.sourceEvaluates(scan, pushed) {
 			p.reads.Pending[scan] = append(p.reads.Pending[scan], pushed)
 		}
 		return false
@@ -122,6 +122,10 @@ func volatile(expr plan.Expr) bool {
 func soleScan(condition plan.Expr, from plan.Relation) (*plan.Scan, map[*plan.Column]plan.Expr) {
 	columns := map[*plan.Column]bool{}
 	markColumns(condition, columns)
+	// A condition on no column, such as WHERE false, is about any scan whose rows reach it.
+	if scan := scanBehind(from); len(columns) == 0 && scan != nil && scan.Table.Kind == plan.SourceTable {
+		return scan, nil
+	}
 	var sole *plan.Scan
 	fields := map[*plan.Column]plan.Expr{}
 	for column := range columns {

@@ -24,13 +24,14 @@ func (o Optimiser) Query(root plan.Relation) *plan.Reads {
 // Load is Query for rows that go into a table, which may come straight from a source.
 func (o Optimiser) Load(root plan.Relation) *plan.Reads {
 	reads := o.pushFilters(root)
-	if reads.Direct = o.directScan(root); reads.Direct == nil {
+	if reads.Direct = o.directScan(reads.Root); reads.Direct == nil {
 		o.finish(reads)
 	}
 	return reads
 }
 
 func (o Optimiser) pushFilters(root plan.Relation) *plan.Reads {
+	root = inlineCTEs(root)
 	reads := &plan.Reads{Root: root, Pending: map[*plan.Scan][]plan.Expr{}}
 	filters := filterPusher{Optimiser: o, reads: reads}
 	plan.Walk(root, filters.visit)
@@ -43,18 +44,20 @@ func (o Optimiser) finish(reads *plan.Reads) {
 	narrow(reads.Root)
 }
 
+// sourceEvaluates asks of a remote query only the conversions that make its values readable.
 func (o Optimiser) sourceEvaluates(scan *plan.Scan, expr plan.Expr) bool {
-	return scan.Table.Kind == plan.SourceTable && o.Evaluates(scan, expr)
+	asked := scan.Table.Kind == plan.SourceTable || (scan.Table.Kind == plan.RemoteQuery && convertedColumn(expr) != nil)
+	return asked && o.Evaluates(scan, expr)
 }
 
 // pushLimit lets a source stop early when nothing stands between its rows and a LIMIT.
 func pushLimit(relation plan.Relation) {
 	query, ok := relation.(*plan.Select)
-	if !ok || !rowByRow(query) || query.Where != nil || len(query.OrderBy) > 0 {
+	if !ok || query.Limit == nil || !keepsEveryRow(query) {
 		return
 	}
-	scan, ok := query.From.(*plan.Scan)
-	if !ok || scan.Table.Kind != plan.SourceTable {
+	scan := scanBehind(query.From)
+	if scan == nil || scan.Table.Kind != plan.SourceTable {
 		return
 	}
 	limit, limited := constantCount(query.Limit)
@@ -62,6 +65,20 @@ func pushLimit(relation plan.Relation) {
 	if needed := limit + offset; limited && (known || query.Offset == nil) && needed >= 0 {
 		scan.Limit = &needed
 	}
+}
+
+// scanBehind returns the scan whose rows a relation passes on one for one, or nil.
+func scanBehind(relation plan.Relation) *plan.Scan {
+	if query, ok := relation.(*plan.Select); ok && keepsEveryRow(query) && query.Limit == nil && query.Offset == nil {
+		return scanBehind(query.From)
+	}
+	scan, _ := relation.(*plan.Scan)
+	return scan
+}
+
+// keepsEveryRow reports whether a query, up to its LIMIT and OFFSET, yields its input rows as they come.
+func keepsEveryRow(query *plan.Select) bool {
+	return rowByRow(query) && query.Where == nil && len(query.OrderBy) == 0
 }
 
 func constantCount(expr plan.Expr) (int64, bool) {

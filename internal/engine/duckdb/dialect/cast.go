@@ -104,7 +104,7 @@ func attemptedCast(from, to sqltype.Type) string {
 	case isInteger(to) && (from.IsString() || isTextNumeric(from)):
 		return `CASE WHEN regexp_full_match($1, '-?[0-9]+') THEN ` + try + " END"
 	case to.IsDecimal() && (from.IsString() || isTextNumeric(from)):
-		return fmt.Sprintf(`CASE WHEN regexp_full_match($1, '-?[0-9]+(\.[0-9]{0,%d})?') THEN %s END`, to.Scale, try)
+		return fmt.Sprintf(`CASE WHEN regexp_full_match($1, '-?[0-9]+(\.[0-9]{0,%d}0*)?') THEN %s END`, to.Scale, try)
 	}
 	return ""
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgerrcode"
 
+	"github.com/headgatedb/headgate/internal/engine"
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
@@ -23,9 +24,9 @@ func init() {
 		"greatest": (*printer).extreme, "least": (*printer).extreme,
 		plan.Like: (*printer).like, "ilike": (*printer).like,
 		plan.Coalesce: (*printer).variadic, "concat": (*printer).variadic, "concat_ws": (*printer).variadic,
-		"timezone": (*printer).atTimeZone,
-		plan.Row:   func(p *printer, c *plan.Call) string { return structOf(p.exprs(c.Args)) },
-		"array":    func(p *printer, c *plan.Call) string { return "[" + commas(p.exprs(c.Args)) + "]" },
+		"timezone": (*printer).atTimeZone, engine.StoreExactly: (*printer).storeExactly,
+		plan.Row: func(p *printer, c *plan.Call) string { return structOf(p.exprs(c.Args)) },
+		"array":  func(p *printer, c *plan.Call) string { return "[" + commas(p.exprs(c.Args)) + "]" },
 		"field": func(p *printer, c *plan.Call) string {
 			return fieldOf(p.expr(c.Args[0]), int(c.Args[1].(*plan.Const).Value.(int64))-1)
 		},

@@ -97,7 +97,7 @@ func (p *printer) groups(s *plan.Select, rows string) string {
 	var results []computed
 	for _, key := range s.GroupBy {
 		name := p.expr(key)
-		if column, _ := key.(*plan.Column); s.From == nil || !slices.Contains(s.From.Columns(), column) {
+		if column, _ := key.(*plan.Column); !yields(s.From, column) {
 			name = stage.operands.add(p.newName(), name)
 			results = append(results, computed{key, name})
 		}
@@ -118,6 +118,19 @@ func (p *printer) groups(s *plan.Select, rows string) string {
 	}
 	p.computed = results
 	return " FROM (SELECT " + commas(outputs.aliased()) + stage.layers(rows) + clause("GROUP BY", stage.groupKeys) + ")"
+}
+
+// yields reports whether a column comes from a relation, be it one that push-down added to a scan.
+func yields(relation plan.Relation, column *plan.Column) bool {
+	switch r := relation.(type) {
+	case nil:
+		return false
+	case *plan.Scan:
+		return slices.Contains(r.Fields, column) || slices.Contains(r.ReadColumns(), column)
+	case *plan.Join:
+		return yields(r.Left, column) || yields(r.Right, column)
+	}
+	return slices.Contains(relation.Columns(), column)
 }
 
 // windows adds a column for each window call.
