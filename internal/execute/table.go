@@ -91,6 +91,9 @@ func (r *Run) startLoad(ctx context.Context, reads *plan.Reads) (engine.Rows, []
 		extents, err := r.measureAtSource(ctx, reads.Direct)
 		return nil, extents, err
 	}
+	if _, err := r.foldValues(ctx, reads); err != nil {
+		return nil, nil, err
+	}
 	rows, _, err := r.query(ctx, reads)
 	if err != nil {
 		return nil, nil, err

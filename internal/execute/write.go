@@ -101,6 +101,9 @@ type rowChanges struct {
 }
 
 func (c *rowChanges) collect(ctx context.Context, writeReturned func(*sqltype.Batch) error) error {
+	if cells, err := c.load.run.foldValues(ctx, c.write.Reads); err != nil {
+		return c.nameMisfitAmong(cells, err)
+	}
 	rows, query, err := c.load.run.query(ctx, c.write.Reads)
 	if err == nil {
 		err = c.consume(rows, query, writeReturned)
@@ -109,6 +112,19 @@ func (c *rowChanges) collect(ctx context.Context, writeReturned func(*sqltype.Ba
 		return c.nameMisfit(ctx, query.Query, err)
 	}
 	return err
+}
+
+// nameMisfitAmong names the table's column if some cells of VALUES that failed are assigned to one.
+func (c *rowChanges) nameMisfitAmong(cells []*plan.Expr, failure error) error {
+	parts := map[plan.Expr]bool{}
+	for _, cell := range cells {
+		plan.WalkExpr(*cell, func(part plan.Expr) bool { parts[part] = true; return true })
+	}
+	index := slices.IndexFunc(c.write.Assignments, func(assignment plan.Assignment) bool { return parts[assignment.Cast] })
+	if index < 0 || !plan.IsMisfit(failure) {
+		return failure
+	}
+	return c.write.Misfit(c.write.Assignments[index].Column, failure)
 }
 
 // nameMisfit finds the column that a value did not fit, which the engine cannot tell. It runs the

@@ -96,6 +96,31 @@ func TestLongValuesList(t *testing.T) {
 	admin.Expect(t, "SELECT count(*), min(id) FROM firsts", "1000 | 99001")
 }
 
+func TestLongListOfComputedValues(t *testing.T) {
+	t.Parallel()
+	gateway := harness.StartGateway(t).Admin(t)
+	oracle := harness.Connect(t, testpeer.SharedPostgres(t).NewDatabase(t).URL())
+	rows := make([]string, 1001)
+	for i := range rows {
+		rows[i] = fmt.Sprintf("(%d + 1, 'n' || %[1]d, ARRAY[%[1]d, NULL], -%[1]d.5::numeric, date '2031-01-01' + %[1]d * interval '1 h', gen_random_uuid())", i)
+	}
+	rows[500] = "((SELECT 0), NULL, NULL, 0, NULL, gen_random_uuid())"
+	values := "VALUES " + strings.Join(rows, ",")
+	for _, sql := range []string{
+		"CREATE TABLE t (id int PRIMARY KEY, name varchar(5), list int[], amount numeric(8,1), at timestamptz, token uuid)",
+		"INSERT INTO t " + values + " RETURNING id, name, list, amount, at",
+		"CREATE TABLE u AS " + values,
+		"SELECT count(DISTINCT token) FROM (SELECT token FROM t UNION ALL SELECT column6 FROM u) tokens",
+		"SELECT column1, column3, column4, column5 FROM (" + values + ") v",
+	} {
+		if got, want := verdict(sql, gateway.Exec(t, sql), nil), verdict(sql, oracle.Exec(t, sql), nil); got != want {
+			t.Errorf("%.100s\n got: %.500s\nwant: %.500s", sql, got, want)
+		}
+	}
+	tooLong := "INSERT INTO t " + strings.Replace(values, "'n' || 900", "'long' || 900", 1)
+	expectContains(t, gateway.Refuse(t, tooLong, pgerrcode.StringDataRightTruncationDataException).Message, "main.public.t.name")
+}
+
 func TestQueryStringIsOneTransaction(t *testing.T) {
 	t.Parallel()
 	gateway := harness.StartGateway(t).Admin(t)

@@ -205,7 +205,7 @@ func isSimple(expr plan.Expr) bool {
 		case *plan.Subquery, *plan.Let:
 			nodes += maxNodes
 		case *plan.Call:
-			if volatile[e.Func] {
+			if e.Volatile() {
 				nodes += maxNodes
 			}
 		}

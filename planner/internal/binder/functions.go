@@ -4,9 +4,6 @@ import (
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
 
-// volatile are the calls that may give another answer each time.
-var volatile = map[string]bool{"random": true, "gen_random_uuid": true, "pg_sleep": true}
-
 // functions is the allow-list of scalar functions. A printer needs an entry for each name that is left in a plan.
 var functions = overloads(
 	define("abs(MACHINE) MACHINE"),

@@ -200,13 +200,13 @@ CREATE TABLE amounts (v numeric);
 INSERT INTO amounts VALUES (0.0123456789), (1.50), (12345678901234567890);
 > INSERT 0 3
 INSERT INTO amounts VALUES (1 / 3.0);
-> ERROR 22003: numeric field overflow in column main.public.amounts.v
-> DETAIL: A field with precision 38, scale 18 cannot hold 0.33333333333333333333 exactly.
-> HINT: Round the value, or use a wider type.
+> ERROR 22003: cannot store '0.33333333333333333333' as numeric(38,18) in column main.public.amounts.v
+> DETAIL: Row with v = 0.33333333333333333333. Nothing was committed.
+> HINT: The column holds 20 digits before the point and 18 after it. Load the table again with CREATE OR REPLACE TABLE ... AS, which makes room for every value, or drop further decimals with round(v, 18).
 UPDATE amounts SET v = v / 7;
-> ERROR 22003: numeric field overflow in column main.public.amounts.v
-> DETAIL: A field with precision 38, scale 18 cannot hold 0.00176366841428571429 exactly.
-> HINT: Round the value, or use a wider type.
+> ERROR 22003: cannot store '0.00176366841428571429' as numeric(38,18) in column main.public.amounts.v
+> DETAIL: Row with v = 0.00176366841428571429. Nothing was committed.
+> HINT: The column holds 20 digits before the point and 18 after it. Load the table again with CREATE OR REPLACE TABLE ... AS, which makes room for every value, or drop further decimals with round(v, 18).
 SELECT v FROM amounts;
 > v
 > 0.0123456789
