@@ -185,6 +185,14 @@ var handlers = map[byte]func(*conn, []byte) error{
 
 func dropMessage(*conn, []byte) error { return nil }
 
+// notify is silent once the connection is ending: a statement may take longer to stop than writes are
+// then given, and one that failed would take the last message with it.
+func (c *conn) notify(notice sqlerr.Notice) {
+	if c.ctx.Err() == nil {
+		c.out.sendNow(noticeResponse(notice))
+	}
+}
+
 // report sends an error and aborts the transaction.
 func (c *conn) report(err error) {
 	for _, p := range c.portals {

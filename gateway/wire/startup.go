@@ -158,7 +158,7 @@ func (c *conn) describeClient(parameters map[string]string) (session.Client, err
 		Database: cmp.Or(parameters["database"], user),
 		Address:  c.socket.RemoteAddr().String(),
 		Settings: settings,
-		Notify:   func(notice sqlerr.Notice) { c.out.sendNow(noticeResponse(notice)) },
+		Notify:   c.notify,
 	}, err
 }
 
