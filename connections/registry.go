@@ -30,11 +30,17 @@ func NewRegistry(kinds ...Kind) *Registry {
 	return r
 }
 
+// wellKnownKinds are types that are unsupported if unregistered, and not misspelt.
+var wellKnownKinds = []string{"CLICKHOUSE", "DUCKDB", "FILES", "ICEBERG_REST", "KAFKA", "MONGODB", "MYSQL"}
+
 func (r *Registry) kind(name string) (Kind, error) {
 	if kind, ok := r.kinds[name]; ok {
 		return kind, nil
 	}
 	names := slices.Sorted(maps.Keys(r.kinds))
+	if slices.Contains(wellKnownKinds, name) {
+		return Kind{}, sqlerr.Unsupported("connection type %s", name).WithHint("The types are: %s.", strings.Join(names, ", "))
+	}
 	return Kind{}, sqlerr.New(pgerrcode.UndefinedObject, `connection type "%s" does not exist`, name).
 		WithHint("The types are: %s.", strings.Join(names, ", ")).Suggest(name, names)
 }

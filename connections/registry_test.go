@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 
 	"github.com/headgatedb/headgate/internal/sqlerr"
+	"github.com/headgatedb/headgate/secrets"
 )
 
 type options = map[string]string
@@ -59,6 +60,15 @@ func TestRedact(t *testing.T) {
 	for _, c := range [][3]string{{"xhunter22y hunter22", "hunter22", "x[redacted]y [redacted]"}, {`"x" does not exist`, "x", `"[redacted]" does not exist`}} {
 		if got := redact(c[0], c[1]); got != c[2] {
 			t.Errorf("got %s, want %s", got, c[2])
+		}
+	}
+}
+
+func TestScrubFindsQuotedCredentials(t *testing.T) {
+	source := scrubbedSource{credentials: map[string]secrets.Value{"password": secrets.NewValue(`it's a "p@ss"`)}}
+	for _, spelling := range []string{`it's a "p@ss"`, `it''s a "p@ss"`, `it's a \"p@ss\"`, `it%27s+a+%22p%40ss%22`, `it%27s%20a%20%22p%40ss%22`} {
+		if got := source.scrub("<" + spelling + ">"); got != "<[redacted]>" {
+			t.Errorf("%s became %s", spelling, got)
 		}
 	}
 }

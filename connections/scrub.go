@@ -2,6 +2,9 @@ package connections
 
 import (
 	"context"
+	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -67,9 +70,22 @@ func (s scrubbedSource) scrubError(ctx context.Context, err error) error {
 
 func (s scrubbedSource) scrub(text string) string {
 	for _, credential := range s.credentials {
-		text = redact(text, credential.Reveal())
+		for _, spelling := range spellings(credential.Reveal()) {
+			text = redact(text, spelling)
+		}
 	}
 	return text
+}
+
+// spellings returns a credential as a driver or a server might have quoted it, longest first.
+func spellings(credential string) []string {
+	quoted := strconv.Quote(credential)
+	all := []string{
+		credential, quoted[1 : len(quoted)-1], strings.ReplaceAll(credential, "'", "''"),
+		url.QueryEscape(credential), url.User(credential).String(),
+	}
+	slices.SortStableFunc(all, func(a, b string) int { return len(b) - len(a) })
+	return slices.Compact(all)
 }
 
 // shortCredential is the length under which a credential is redacted only as a whole word:

@@ -144,7 +144,7 @@ func compareBound(bound []byte, t sqltype.Type, constant *plan.Const) (order int
 		return compareExact(decimalValue(bound, t.Scale), constant)
 	case isFloat(t) && isFloat(constant.Of) && word:
 		return compareFloat(bound, constant)
-	case t.Kind != constant.Of.Kind && !(isText(t) && isText(constant.Of)):
+	case t.Kind != constant.Of.Kind && (!isText(t) || !isText(constant.Of)):
 		return 0, false
 	}
 	switch t.Kind {

@@ -41,7 +41,7 @@ func at(text string, i int) byte {
 func tokenize(text string, isKeyword func(string) bool) ([]string, error) {
 	tokens := make([]string, 0, 4)
 	for rest := strings.ToLower(text); rest != ""; {
-		end := 1
+		var end int
 		switch c := rest[0]; {
 		case isDigit(c):
 			end = numberEnd(rest)

@@ -27,6 +27,15 @@ func (b *Binder) in(value plan.Expr, items []plan.Expr) (plan.Expr, error) {
 
 // inList tests a value against items that are all of one kind.
 func (b *Binder) inList(value plan.Expr, items []plan.Expr) (plan.Expr, error) {
+	// The engine looks a value up in a long list of constants, and otherwise repeats it for each item.
+	const longList = 8
+	if len(items) >= longList && !slices.ContainsFunc(items, func(item plan.Expr) bool { _, ok := item.(*plan.Const); return !ok }) {
+		return b.inCall(value, items)
+	}
+	return b.share(value, func(value plan.Expr) (plan.Expr, error) { return b.inCall(value, items) })
+}
+
+func (b *Binder) inCall(value plan.Expr, items []plan.Expr) (plan.Expr, error) {
 	t, err := comparisonType(plan.Equal, value.Type(), items[0].Type())
 	if err != nil {
 		return nil, err

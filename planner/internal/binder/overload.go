@@ -23,11 +23,21 @@ func (b *Binder) callFunction(table overloadTable, name string, args []plan.Expr
 		return nil, sqlerr.New(pgerrcode.AmbiguousFunction, "function %s(%s) is not unique", name, typeLabels(types)).
 			WithHint("Could not choose a best candidate function. " + castHint)
 	}
+	if hint, known := refusedFunctions[name]; known {
+		return nil, sqlerr.Unsupported("%s() in a query", name).WithHint("%s", hint)
+	}
 	err := sqlerr.New(pgerrcode.UndefinedFunction, "function %s(%s) does not exist", name, typeLabels(types))
 	if table[name] != nil {
 		return nil, err.WithHint("No function matches the given name and argument types. " + castHint)
 	}
 	return nil, err.WithHint("docs/compatibility.md lists the functions that Headgate has.").Suggest(name, slices.Sorted(maps.Keys(table)))
+}
+
+// refusedFunctions are names that users try, each with what to do instead.
+var refusedFunctions = map[string]string{
+	"secret":     "A secret's value cannot be read. secret() is valid only in a connection's credential options.",
+	"read_files": "Load the files into PostgreSQL or SQLite, and read them through a connection.",
+	"read_kafka": "Headgate reads PostgreSQL and SQLite.",
 }
 
 func (b *Binder) callOperator(candidates []signature, name string, args []plan.Expr) (plan.Expr, error) {

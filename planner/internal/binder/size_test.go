@@ -39,6 +39,7 @@ func TestLongChainsAnswerOrAreTooComplex(t *testing.T) {
 			"select n" + strings.Repeat("::text::int", length/2) + " from t":                                                           "1",
 			"select n::text" + strings.Repeat(" || ''", length) + " from t":                                                            "1",
 			"select n = 1" + strings.Repeat(" or n = 2", length) + " from t":                                                           "t",
+			"select " + strings.Repeat("(", length) + "(n = 1)" + strings.Repeat(" in (true, n = 2))", length) + " from t":             "t",
 			"select 1" + strings.Repeat(" union select 1", length):                                                                     "1",
 			"select " + strings.Repeat("nullif(", length) + "n" + strings.Repeat(", 2)", length) + " from t":                           "1",
 			strings.Repeat("select * from (", length) + "select 1" + strings.Repeat(") t", length):                                     "1",

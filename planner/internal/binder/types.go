@@ -46,8 +46,6 @@ func isInteger(t sqltype.Type) bool {
 	return t.Kind == sqltype.Int2 || t.Kind == sqltype.Int4 || t.Kind == sqltype.Int8
 }
 
-func isFloat(t sqltype.Type) bool { return t.Kind == sqltype.Float4 || t.Kind == sqltype.Float8 }
-
 // baseType returns a type without its modifiers. A numeric becomes one that is held as text.
 func baseType(t sqltype.Type) sqltype.Type {
 	switch t.Kind {
