@@ -91,11 +91,13 @@ func (r *resolver) write(ctx context.Context, stmt writeStatement, privileges []
 			return nil, err
 		}
 		p.warnOfFilteredSource(write)
-		if len(write.Returning) == 0 {
-			return &command.Write{Write: write, Reads: p.optimiser().Load(write.Rows)}, nil
+		optimise := p.optimiser().Load
+		if len(write.Returning) > 0 {
+			p.returns(write.Returning)
+			optimise = p.optimiser().Query
 		}
-		p.returns(write.Returning)
-		return &command.Write{Write: write, Reads: p.optimiser().Query(write.Rows)}, nil
+		hidden := write.Scan != nil && !p.Allows(ctx, policy.Select, policy.Target{ID: target.ID})
+		return &command.Write{Write: write, Reads: optimise(write.Rows), HidesRows: hidden}, nil
 	}, r.reads(ctx, ast.ReferencesIn(stmt))
 }
 
@@ -115,7 +117,7 @@ func (r *resolver) writtenTable(ctx context.Context, name ast.Name, privileges .
 
 // warnOfFilteredSource catches an incremental MERGE that would delete every row that did not change.
 func (p *planning) warnOfFilteredSource(write *plan.Write) {
-	if write.DeletesUnmatched == nil || !isFiltered(write.DeletesUnmatched) {
+	if write.DeletesUnmatched == nil || !isFiltered(write.DeletesUnmatched, map[*plan.CTE]bool{}) {
 		return
 	}
 	p.result.Notices = append(p.result.Notices,
@@ -123,14 +125,17 @@ func (p *planning) warnOfFilteredSource(write *plan.Write) {
 			WithHint("Repeat the filter in WHEN NOT MATCHED BY SOURCE AND ..., or leave that clause out of an incremental load."))
 }
 
-func isFiltered(source plan.Relation) bool {
+func isFiltered(source plan.Relation, seen map[*plan.CTE]bool) bool {
 	filtered := false
 	plan.Walk(source, func(relation plan.Relation) {
 		switch r := relation.(type) {
 		case *plan.Select:
 			filtered = filtered || r.Where != nil || r.Having != nil || r.Limit != nil
 		case *plan.CTERef:
-			filtered = filtered || (!r.CTE.Recursive && isFiltered(r.CTE.Query))
+			if !seen[r.CTE] && !r.CTE.Recursive {
+				seen[r.CTE] = true
+				filtered = filtered || isFiltered(r.CTE.Query, seen)
+			}
 		}
 	})
 	return filtered

@@ -21,6 +21,8 @@ type Query struct{ Reads *plan.Reads }
 type Write struct {
 	*plan.Write
 	Reads *plan.Reads
+	// HidesRows says that the user may not read the rows being changed, so no error may quote one.
+	HidesRows bool
 }
 
 // CreateTable makes a table, or with Replace gives an existing one a new shape and new rows.

@@ -14,13 +14,22 @@ import (
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
 
+// keyRisk says how the keys of an edit's new rows might fail to be unique.
+type keyRisk int
+
+const (
+	keysUnchanged keyRisk = iota
+	keysMayRepeat         // among the new rows
+	keysMayExist          // in the table, too
+)
+
 // checkKey fails if an edit would leave two rows with one primary key. It reads the files just
 // written, so it judges what would be stored, whatever the statement was.
-func (r *Run) checkKey(ctx context.Context, target *storedTable, edit lake.Edit) error {
-	if len(target.Key) == 0 || len(edit.AddData) == 0 {
+func (r *Run) checkKey(ctx context.Context, target *storedTable, edit lake.Edit, risk keyRisk) error {
+	if len(target.Key) == 0 || len(edit.AddData) == 0 || risk == keysUnchanged {
 		return nil
 	}
-	if err := r.checkKeyAmong(ctx, target, edit.AddData); err != nil || edit.RemoveAll || lake.RowCount(target.metadata) == 0 {
+	if err := r.checkKeyAmong(ctx, target, edit.AddData); err != nil || risk == keysMayRepeat || lake.RowCount(target.metadata) == 0 {
 		return err
 	}
 	added, kept := keyScan(target.Table, 1), keyScan(target.Table, 1+len(target.Columns))

@@ -31,7 +31,7 @@ func (r *Run) newLoad(target *storedTable, reads *plan.Reads) *load {
 	return &load{run: r, target: target, columns: reads.Root.Columns()}
 }
 
-func (l *load) newSink() (connections.Sink, error) {
+func (l *load) newSink() (*loadSink, error) {
 	writer, err := lake.NewWriter(l.target.metadata, l.target.fs)
 	if err != nil {
 		return nil, err
@@ -52,7 +52,8 @@ func (l *load) fromSource(ctx context.Context, scan *plan.Scan) error {
 		}
 	}
 	l.run.Progress.begin("loading %s", l.target.Name)
-	return l.run.scanSource(ctx, connections.ScanRequest{Scan: scan, Types: types, Storable: true, NewSink: l.newSink})
+	newSink := func() (connections.Sink, error) { return l.newSink() }
+	return l.run.scanSource(ctx, connections.ScanRequest{Scan: scan, Types: types, Storable: true, NewSink: newSink})
 }
 
 func (l *load) fromRows(rows engine.Rows) error {
@@ -62,7 +63,7 @@ func (l *load) fromRows(rows engine.Rows) error {
 		return err
 	}
 	l.run.Progress.begin("loading %s", l.target.Name)
-	if err := drain(rows, sink.Write); err != nil {
+	if err := drain(rows, countingSink{sink, l.run.Progress}.Write); err != nil {
 		return err
 	}
 	return sink.Close()
@@ -84,7 +85,6 @@ func (s *loadSink) Write(batch *sqltype.Batch) error {
 		return err
 	}
 	s.written += int64(batch.Rows)
-	s.run.Progress.add(batch.Rows)
 	return s.writer.Write(batch)
 }
 

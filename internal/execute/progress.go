@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/headgatedb/headgate/connections"
+	"github.com/headgatedb/headgate/internal/sqltype"
 )
 
 // Progress counts the rows of a statement's current step. It is safe for concurrent use.
@@ -45,6 +48,16 @@ func (p *Progress) add(rows int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.current.Rows += int64(rows)
+}
+
+type countingSink struct {
+	connections.Sink
+	progress *Progress
+}
+
+func (s countingSink) Write(batch *sqltype.Batch) error {
+	s.progress.add(batch.Rows)
+	return s.Sink.Write(batch)
 }
 
 // Rate returns the rows per second since the step began.

@@ -16,14 +16,16 @@ type gathered struct {
 }
 
 // query starts the statement's main query. Its sources are let go before the first row is read.
-func (r *Run) query(ctx context.Context, reads *plan.Reads) (engine.Rows, *gathered, error) {
+func (r *Run) query(ctx context.Context, reads *plan.Reads) (engine.Rows, error) {
+	if _, err := r.foldValues(ctx, reads); err != nil {
+		return nil, err
+	}
 	query, err := r.gather(ctx, reads)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	r.closeSources()
-	rows, err := r.Engine.Query(ctx, query.Query)
-	return rows, query, err
+	return r.Engine.Query(ctx, query.Query)
 }
 
 func (r *Run) gather(ctx context.Context, reads *plan.Reads) (*gathered, error) {

@@ -69,6 +69,11 @@ func (r *Run) scanSource(ctx context.Context, request connections.ScanRequest) e
 	}
 	var mu sync.Mutex
 	request.Parallelism, request.Estimate = runtime.GOMAXPROCS(0), r.Progress.expect
+	newSink := request.NewSink
+	request.NewSink = func() (connections.Sink, error) {
+		sink, err := newSink()
+		return countingSink{sink, r.Progress}, err
+	}
 	request.Replaced = func(column string, count int64) {
 		mu.Lock()
 		defer mu.Unlock()

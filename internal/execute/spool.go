@@ -13,11 +13,7 @@ import (
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
 
-const (
-	// spooledValuesRows is where a file becomes cheaper for the engine than SQL text.
-	spooledValuesRows = 200
-	batchRows         = 2048
-)
+const batchRows = 2048
 
 // spool is rows put aside in scratch files, which last until the statement ends.
 type spool struct {
@@ -122,25 +118,12 @@ func (r *Run) spoolSource(ctx context.Context, scan *plan.Scan) (engine.Input, e
 	}
 	r.Progress.begin("reading %s", scan.Table.Name)
 	defer r.Progress.begin("")
-	err = r.scanSource(ctx, connections.ScanRequest{Scan: scan, Types: plan.Types(columns), NewSink: func() (connections.Sink, error) {
-		sink, err := spool.newSink()
-		return countingSink{sink, r.Progress}, err
-	}})
+	err = r.scanSource(ctx, connections.ScanRequest{Scan: scan, Types: plan.Types(columns), NewSink: spool.newSink})
 	if err != nil || len(spool.writers) > 0 {
 		return spool.input, err
 	}
 	// A source with no rows may open no sink, but the input must still list its columns.
 	return r.spoolBatches(columns, func(func(*sqltype.Batch) error) error { return nil })
-}
-
-type countingSink struct {
-	connections.Sink
-	progress *Progress
-}
-
-func (s countingSink) Write(batch *sqltype.Batch) error {
-	s.progress.add(batch.Rows)
-	return s.Sink.Write(batch)
 }
 
 func (r *Run) spoolView(ctx context.Context, scan *plan.Scan) (engine.Input, error) {
@@ -157,30 +140,5 @@ func (r *Run) spoolView(ctx context.Context, scan *plan.Scan) (engine.Input, err
 			}
 			return emit(projected)
 		})
-	})
-}
-
-func worthSpooling(values *plan.Values) bool {
-	if len(values.Rows) < spooledValuesRows {
-		return false
-	}
-	return !slices.ContainsFunc(plan.Clauses(values), func(cell *plan.Expr) bool {
-		_, constant := (*cell).(*plan.Const)
-		return !constant
-	})
-}
-
-func (r *Run) spoolValues(values *plan.Values) (engine.Input, error) {
-	return r.spoolRows(values.Outputs, func(emit func([]sqltype.Value) error) error {
-		row := make([]sqltype.Value, len(values.Outputs))
-		for _, cells := range values.Rows {
-			for i, cell := range cells {
-				row[i] = cell.(*plan.Const).Value
-			}
-			if err := emit(row); err != nil {
-				return err
-			}
-		}
-		return nil
 	})
 }

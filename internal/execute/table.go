@@ -38,14 +38,16 @@ func (r *Run) addSnapshot(ctx context.Context, target *storedTable, edit lake.Ed
 	return err
 }
 
-// discardOnAbort has files deleted if the transaction commits nothing. What stays behind harms no table.
-func (r *Run) discardOnAbort(discard func() error) {
-	logger := r.Logger
-	r.Txn.OnAbort(func() {
-		if err := discard(); err != nil {
-			logger.Warn("could not delete the files of an aborted write", "error", err)
-		}
-	})
+// discardOnAbort has files deleted if the transaction commits nothing.
+func (r *Run) discardOnAbort(remove func() error) {
+	r.Txn.OnAbort(func() { r.discard(remove) })
+}
+
+// discard deletes files that no table refers to. What stays behind harms none.
+func (e *Executor) discard(remove func() error) {
+	if err := remove(); err != nil {
+		e.Logger.Warn("could not delete the files of an abandoned write", "error", err)
+	}
 }
 
 func (r *Run) createTable(ctx context.Context, create *command.CreateTable) (Result, error) {
@@ -77,7 +79,7 @@ func (r *Run) createTable(ctx context.Context, create *command.CreateTable) (Res
 	edit := lake.Edit{AddData: load.files, RemoveAll: create.Replace}
 	// A key that was copied unchanged is still unique.
 	if err == nil && r.replacedValues {
-		err = r.checkKey(ctx, target, edit)
+		err = r.checkKey(ctx, target, edit, keysMayRepeat)
 	}
 	if err == nil {
 		err = r.addSnapshot(ctx, target, edit, false)
@@ -91,10 +93,7 @@ func (r *Run) startLoad(ctx context.Context, reads *plan.Reads) (engine.Rows, []
 		extents, err := r.measureAtSource(ctx, reads.Direct)
 		return nil, extents, err
 	}
-	if _, err := r.foldValues(ctx, reads); err != nil {
-		return nil, nil, err
-	}
-	rows, _, err := r.query(ctx, reads)
+	rows, err := r.query(ctx, reads)
 	if err != nil {
 		return nil, nil, err
 	}

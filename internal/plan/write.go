@@ -14,11 +14,15 @@ import (
 type Write struct {
 	Target *Table
 	// Rows yields a value for each of Target's columns, then the RETURNING list, and with a Scan
-	// two more columns: the row's Action and the RowID that it acts on.
+	// the outcome of each of Comparisons, the row's Action, and the RowID that it acts on.
 	Rows Relation
 	// Scan is where Rows reads Target's own rows. It is nil if the statement only appends.
 	Scan      *Scan
 	Returning []*Column
+	// Comparisons tell the updates that change nothing. The key's columns are always compared, and are not listed.
+	Comparisons []Comparison
+	// InsertsNewKeys says that no row of the table can have the key of a row that is inserted.
+	InsertsNewKeys bool
 	// FirstMatchWins says that a target row found again is passed over, as in UPDATE ... FROM.
 	// Otherwise that is a cardinality violation.
 	FirstMatchWins bool
@@ -49,6 +53,13 @@ func (w *Write) Misfit(column int, err error) error {
 		named.Hint = "Change the value, or give the column a wider type with CREATE OR REPLACE TABLE ... AS."
 	}
 	return &named
+}
+
+// Comparison tests whether an update leaves one column as it was.
+type Comparison struct {
+	Type sqltype.Type
+	// Skipped is a boolean of the tree. Set to true, it passes the test without reading the old value.
+	Skipped *Const
 }
 
 // Action is what a Write does with one row of its query.

@@ -17,6 +17,7 @@ import (
 	"github.com/headgatedb/headgate/internal/engine/duckdb"
 	"github.com/headgatedb/headgate/internal/execute"
 	"github.com/headgatedb/headgate/internal/metastore"
+	"github.com/headgatedb/headgate/internal/session/settings"
 	"github.com/headgatedb/headgate/internal/storage"
 	"github.com/headgatedb/headgate/policy"
 	"github.com/headgatedb/headgate/secrets"
@@ -124,6 +125,11 @@ func (g *Gate) openEngine(warehouse *storage.Warehouse, spool *storage.Spool) (*
 	}
 	g.closers = append(g.closers, func() error { engine.Close(); return nil })
 	return engine, nil
+}
+
+// version is what version() returns. Clients read the PostgreSQL release from its start.
+func (g *Gate) version() string {
+	return "PostgreSQL " + settings.ServerVersion + " (Headgate " + g.config.Version + ")"
 }
 
 // Bootstrapped reports whether this start created the admin.

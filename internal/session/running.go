@@ -49,7 +49,7 @@ func (s *Session) start(statement *Statement, params []plan.Const) (*running, er
 	}
 	r.env = planner.Env{
 		Viewer: viewer, Kinds: gate.config.Sources, User: user.Name, Catalog: s.client.Database, SearchPath: s.settings.SearchPath(user.Name),
-		Zone: s.Zone(), Now: s.txn.started, Version: gate.config.Version, Params: params,
+		Zone: s.Zone(), Now: s.txn.started, Version: gate.version(), Params: params,
 	}
 	r.run = &execute.Run{
 		Executor: gate.executor, Viewer: viewer, Zone: r.env.Zone, Progress: &execute.Progress{}, Notify: s.notify,
@@ -139,7 +139,7 @@ func (r *running) authorise(ctx context.Context, resolved *planner.Resolved) (po
 			// This object was not touched after all, or only its columns' types were looked up.
 			continue
 		case r.env.Describing:
-			decision.Action = "PREPARE"
+			decision.Action = audit.Prepare
 		}
 		decisions = append(decisions, decision)
 	}

@@ -56,7 +56,7 @@ func (g *Gate) recordLogin(ctx context.Context, txn *catalog.Txn, client Client,
 	return g.events.Record(ctx, audit.Statement{
 		Workspace: txn.Workspace(), ID: catalog.NewID(), PrincipalID: user.ID, Principal: client.User, Via: via,
 		ClientAddr: client.Address, ApplicationName: client.Settings[settings.ApplicationName],
-	}, audit.Decision{Action: "LOGIN", ObjectKind: string(policy.Catalog), ObjectName: client.Database, Outcome: outcome, Reason: reason})
+	}, audit.Decision{Action: audit.Login, ObjectKind: string(policy.Catalog), ObjectName: client.Database, Outcome: outcome, Reason: reason})
 }
 
 // Open starts the session of a client that has proved who it is.

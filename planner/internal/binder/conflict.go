@@ -63,7 +63,7 @@ func (w *writer) onConflict(clause *pg.OnConflictClause, rows plan.Relation, ret
 		}
 		key, equal = append(key, proposed[index]), append(equal, same)
 	}
-	join.On = plan.AllOf(equal)
+	join.On, w.InsertsNewKeys = plan.AllOf(equal), true
 
 	insert := branch{when: plan.Predicate(plan.IsNull, w.Scan.RowID), action: plan.InsertRow}
 	for _, column := range proposed {

@@ -55,7 +55,7 @@ func (b *Binder) Merge(stmt *pg.MergeStmt, star map[int]bool) (*plan.Write, erro
 			branches = append(branches, next)
 			finished[clause.MatchKind], acts[clause.MatchKind] = clause.Condition == nil, acts[clause.MatchKind] || next.action != 0
 		}
-		join.Kind = mergeJoinKind(acts[onlyTarget], acts[onlySource])
+		join.Kind, w.InsertsNewKeys = mergeJoinKind(acts[onlyTarget], acts[onlySource]), w.insertsOnlyNewKeys(join.On, branches)
 		return w.applyBranches(&plan.Select{From: join}, branches, stmt.ReturningList, m.source, outer)
 	})
 }

@@ -97,8 +97,9 @@ func (w *writer) applyBranches(rows *plan.Select, branches []branch, returning [
 		outer = outer.nest(mergeActionItem(returning, chosen.Column, branches))
 	}
 	returned, err := w.returning(returning, written, others, outer)
-	action := w.project("action", byBranch(chosen.Column, branches, func(taken branch) plan.Expr { return w.actionOf(taken, written) }))
-	outputs := slices.Concat(plan.Through(written...), returned, []plan.Projection{action}, plan.Through(w.Scan.RowID))
+	same, compared := w.compareColumns(branches, written)
+	action := w.project("action", byBranch(chosen.Column, branches, func(taken branch) plan.Expr { return w.actionOf(taken, same) }))
+	outputs := slices.Concat(plan.Through(written...), returned, compared, []plan.Projection{action}, plan.Through(w.Scan.RowID))
 	return &plan.Select{From: computed, Outputs: outputs}, err
 }
 
@@ -129,8 +130,25 @@ func byBranch(number *plan.Column, branches []branch, give func(branch) plan.Exp
 	return &plan.Case{Whens: whens, Else: last}
 }
 
+// compareColumns returns, for each column that an update sets, the test that it keeps its value,
+// and an output for each test that can be skipped.
+func (w *writer) compareColumns(branches []branch, written []*plan.Column) (same []plan.Expr, outputs []plan.Projection) {
+	same = make([]plan.Expr, len(written))
+	for i, column := range written {
+		if !slices.ContainsFunc(branches, func(b branch) bool { return b.action == plan.UpdateRow && b.values[i] != nil }) {
+			continue
+		}
+		if same[i] = plan.Predicate(plan.Identical, column, w.Scan.Fields[i]); !slices.Contains(w.Target.Key, i) {
+			comparison := plan.Comparison{Type: column.Of, Skipped: constant(sqltype.Bool, false)}
+			same[i] = plan.Predicate(plan.Or, comparison.Skipped, same[i])
+			w.Comparisons, outputs = append(w.Comparisons, comparison), append(outputs, w.project("same", same[i]))
+		}
+	}
+	return same, outputs
+}
+
 // actionOf tells apart the updates that change nothing, which are not written, and those that change the key.
-func (w *writer) actionOf(taken branch, written []*plan.Column) plan.Expr {
+func (w *writer) actionOf(taken branch, tests []plan.Expr) plan.Expr {
 	if taken.action != plan.UpdateRow {
 		return integer(taken.action)
 	}
@@ -139,9 +157,9 @@ func (w *writer) actionOf(taken branch, written []*plan.Column) plan.Expr {
 		if value == nil {
 			continue
 		}
-		same = append(same, plan.Predicate(plan.Identical, written[i], w.Scan.Fields[i]))
+		same = append(same, tests[i])
 		if slices.Contains(w.Target.Key, i) {
-			sameKey = append(sameKey, plan.Predicate(plan.Identical, written[i], w.Scan.Fields[i]))
+			sameKey = append(sameKey, tests[i])
 		}
 	}
 	action := &plan.Case{Whens: []plan.When{{Condition: plan.AllOf(same), Result: integer(plan.KeepRow)}}, Else: integer(plan.UpdateRow)}

@@ -19,7 +19,7 @@ SELECT * FROM shop.orders;
 > HINT: shop is a catalog. Name the schema too: catalog.schema.table.
 SELECT * FROM remote_query('shop_db', query => 'selec 1');
 > ERROR 42601: syntax error at or near "selec"
-> HINT: The source of connection "shop_db" reported this. VALIDATE CONNECTION shop_db checks the source.
+> HINT: The source of connection "shop_db" reported this. Correct the remote query, or the view that the statement reads.
 SELECT * FROM remote_query('shop_db', query => 'delete from orders returning id');
 > ERROR 25006: a remote query can only read
 > HINT: remote_query takes one SELECT, WITH, VALUES or TABLE statement.

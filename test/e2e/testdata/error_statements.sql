@@ -142,11 +142,11 @@ CREATE CATALOG prod USING CONNECTION lakekeeper;
 > ERROR 0A000: CREATE CATALOG ... USING CONNECTION is not supported
 > HINT: docs/compatibility.md lists what Headgate accepts.
 CREATE CONNECTION c TYPE MYSQL OPTIONS (host '127.0.0.1', port ${pg_port});
-> ERROR 42704: connection type "MYSQL" does not exist
+> ERROR 0A000: connection type MYSQL is not supported
 > HINT: The types are: POSTGRESQL, SQLITE.
 SELECT * FROM read_files('landing', 'orders/*.csv');
-> ERROR 42883: function read_files(unknown, unknown) does not exist
-> HINT: docs/compatibility.md lists the functions that Headgate has.
+> ERROR 0A000: read_files() in a query is not supported
+> HINT: Load the files into PostgreSQL or SQLite, and read them through a connection.
 SELECT * FROM pg_catalog.pg_class;
 > ERROR 0A000: the schema pg_catalog is not supported
 > HINT: Use SHOW TABLES, DESCRIBE or system.tables.

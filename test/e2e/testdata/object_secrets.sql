@@ -64,8 +64,8 @@ SELECT secret_name, owner, source, hosts FROM system.secrets;
 
 -- secret() is valid only in a credential option.
 SELECT secret('shop_password');
-> ERROR 42883: function secret(unknown) does not exist
-> HINT: Did you mean "sqrt"?
+> ERROR 0A000: secret() in a query is not supported
+> HINT: A secret's value cannot be read. secret() is valid only in a connection's credential options.
 ALTER CONNECTION shop_db OPTIONS (user secret('shop_password'));
 > ERROR 22023: option "user" is not a credential and cannot take secret()
 > HINT: Write its value as a literal.
