@@ -22,6 +22,8 @@ type Query struct {
 // Input is a set of Parquet files, read by field id. With no files it has no rows.
 type Input struct {
 	Files []DataFile
+	// Rows counts the rows in Files, deleted ones included. It affects only speed.
+	Rows int64
 	// Deletes are the local paths of Iceberg position delete files.
 	Deletes []string
 	// Columns may be empty, where only the number of rows matters.

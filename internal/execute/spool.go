@@ -60,7 +60,7 @@ func (s spoolSink) Close() error {
 	input, err := s.SpoolWriter.Close()
 	s.spool.mu.Lock()
 	defer s.spool.mu.Unlock()
-	input.Files = append(s.spool.input.Files, input.Files...)
+	input.Files, input.Rows = append(s.spool.input.Files, input.Files...), s.spool.input.Rows+input.Rows
 	s.spool.input = input
 	return err
 }

@@ -2,7 +2,6 @@ package execute
 
 import (
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/headgatedb/headgate/internal/engine"
@@ -37,9 +36,9 @@ func newWitnessSearch(write *plan.Write, query engine.Query) *witnessSearch {
 	var table, others int64
 	for relation, input := range query.Inputs {
 		if relation == plan.Relation(write.Scan) {
-			table += fileBytes(input)
+			table += input.Rows
 		} else {
-			others += fileBytes(input)
+			others += input.Rows
 		}
 	}
 	if len(write.Comparisons) > 1 && len(write.Returning) == 0 && table > others*witnessRatio {
@@ -48,16 +47,6 @@ func newWitnessSearch(write *plan.Write, query engine.Query) *witnessSearch {
 		}
 	}
 	return search
-}
-
-func fileBytes(input engine.Input) (total int64) {
-	for _, file := range input.Files {
-		// A file that cannot be read is the query's to report.
-		if info, err := os.Stat(file.Path); err == nil {
-			total += info.Size()
-		}
-	}
-	return total
 }
 
 // watch sees each batch of the write's query before it is used.

@@ -137,6 +137,7 @@ func (p *ScanPlan) listFiles() error {
 			return err
 		}
 		p.Input.Files = append(p.Input.Files, engine.DataFile{Path: path, Location: file.FilePath(), HasDeletes: len(file.deletes) > 0})
+		p.Input.Rows += file.Count()
 		for _, deletes := range file.deletes {
 			if listed[deletes.FilePath()] {
 				continue

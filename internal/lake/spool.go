@@ -13,7 +13,7 @@ import (
 
 // SpoolWriter writes rows to scratch files for the engine to read. Unlike a table's, they may hold
 // infinities. Use one for each goroutine; writers of the same columns may share a directory, and
-// their inputs' Files may be joined.
+// their inputs' Files and Rows may be joined.
 type SpoolWriter struct {
 	types   []sqltype.Type
 	parquet *parquetfile.Writer
@@ -54,6 +54,7 @@ func (w *SpoolWriter) Write(batch *sqltype.Batch) error {
 	if err := checkBatch(batch, w.types); err != nil {
 		return err
 	}
+	w.input.Rows += int64(batch.Rows)
 	if w.filler == nil {
 		return w.parquet.Write(batch)
 	}

@@ -18,6 +18,9 @@ const (
 	absentField = 2147483000
 )
 
+// hintedRows is the size from which an input's size matters to the order of joins.
+const hintedRows = 1000
+
 // unglobbed makes the engine take a path for one file, whatever characters it has.
 var unglobbed = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 
@@ -27,14 +30,14 @@ func (p *printer) input(relation plan.Relation, input engine.Input) string {
 	if scan, ok := relation.(*plan.Scan); ok {
 		rowID = scan.RowID
 	}
+	var columns []*plan.Column
+	for _, column := range input.Columns {
+		columns = append(columns, column.Column)
+	}
+	if rowID != nil {
+		columns = append(columns, rowID)
+	}
 	if len(input.Files) == 0 {
-		var columns []*plan.Column
-		for _, column := range input.Columns {
-			columns = append(columns, column.Column)
-		}
-		if rowID != nil {
-			columns = append(columns, rowID)
-		}
 		return emptyRows(columns, 0)
 	}
 	var whole, thinned []int
@@ -52,7 +55,17 @@ func (p *printer) input(relation plan.Relation, input engine.Input) string {
 	if len(thinned) > 0 {
 		parts = append(parts, p.readFiles(input, thinned, rowID)+withoutDeleted(input, thinned))
 	}
+	if input.Rows >= hintedRows {
+		parts = append(parts, sizeHint(columns, input.Rows))
+	}
 	return "(" + strings.Join(parts, " UNION ALL ") + ")"
+}
+
+// sizeHint prints a query that yields nothing but is estimated at a number of rows. The engine takes
+// files read by field id for one row, whatever it is told, and would hash the larger side of a join.
+func sizeHint(columns []*plan.Column, rows int64) string {
+	nulls := each(columns, func(column *plan.Column) string { return as("NULL", column.Of) })
+	return fmt.Sprintf("(SELECT %s FROM range(%d) LIMIT (SELECT 0))", selectList(nulls), rows)
 }
 
 // readFiles selects from some of an input's files, given by their indexes.
