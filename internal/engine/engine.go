@@ -57,7 +57,3 @@ type Rows interface {
 	// Close stops the query. It may be called more than once.
 	Close()
 }
-
-// StoreExactly is the call that stands for an assignment to a Padded decimal, or to a type that holds one. Its
-// arguments are the Cast, the column's name, and text that names the row if the value is refused.
-const StoreExactly = "store exactly"

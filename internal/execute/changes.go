@@ -36,8 +36,8 @@ func (c *rowChanges) keyRisk() keyRisk {
 
 func (c *rowChanges) collect(ctx context.Context, writeReturned func(*sqltype.Batch) error) error {
 	run := c.load.run
-	if cells, err := run.foldValues(ctx, c.write.Reads); err != nil {
-		return c.nameMisfitAmong(cells, err)
+	if _, err := run.foldValues(ctx, c.write.Reads); err != nil {
+		return err
 	}
 	query, err := run.gather(ctx, c.write.Reads)
 	if err != nil {
@@ -49,9 +49,6 @@ func (c *rowChanges) collect(ctx context.Context, writeReturned func(*sqltype.Ba
 	for err = errStartOver; errors.Is(err, errStartOver); {
 		*c = rowChanges{write: c.write, load: c.load}
 		err = c.consume(ctx, query, search, writeReturned)
-	}
-	if plan.IsMisfit(err) {
-		return c.nameMisfit(ctx, query.Query, err)
 	}
 	return err
 }

@@ -27,7 +27,6 @@ type load struct {
 }
 
 func (r *Run) newLoad(target *storedTable, reads *plan.Reads) *load {
-	nameOutgrown(target.Table, reads.Root)
 	return &load{run: r, target: target, columns: reads.Root.Columns()}
 }
 

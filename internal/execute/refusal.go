@@ -7,7 +7,6 @@ import (
 
 	"github.com/jackc/pgerrcode"
 
-	"github.com/headgatedb/headgate/internal/engine"
 	"github.com/headgatedb/headgate/internal/lake"
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqlerr"
@@ -85,99 +84,3 @@ func keyNames(table *plan.Table) string {
 	}
 	return strings.Join(names, ", ")
 }
-
-// nameOutgrown has the engine name the value, the row and the remedy when a plain numeric does not fit the decimal that
-// was chosen for its column. The casts are found where a write builds its rows, under the table's column names.
-func nameOutgrown(target *plan.Table, root plan.Relation) {
-	if !slices.ContainsFunc(target.Types(), holdsPadded) {
-		return
-	}
-	plan.Walk(root, func(relation plan.Relation) {
-		switch r := relation.(type) {
-		case *plan.Select:
-			row := newRow{}
-			for i, output := range r.Outputs {
-				row[output.Column.Name] = &r.Outputs[i].Expr
-			}
-			row.nameOutgrown(target)
-		case *plan.Values:
-			for _, cells := range r.Rows {
-				row := newRow{}
-				for i, column := range r.Outputs {
-					row[column.Name] = &cells[i]
-				}
-				row.nameOutgrown(target)
-			}
-		}
-	})
-}
-
-func holdsPadded(t sqltype.Type) bool {
-	return holdsNumeric(t, func(number sqltype.Type) bool { return number.Form == sqltype.Padded })
-}
-
-// newRow holds the place of each column's value.
-type newRow map[string]*plan.Expr
-
-func (row newRow) nameOutgrown(target *plan.Table) {
-	var name plan.Expr
-	for _, column := range target.Columns {
-		place := row[column.Name]
-		if place == nil || !holdsPadded(column.Type) {
-			continue
-		}
-		*place = mapResults(*place, func(value plan.Expr) plan.Expr {
-			if !isPadding(value) {
-				return value
-			}
-			if name == nil {
-				name = row.name(target)
-			}
-			args := []plan.Expr{value, text(sqltype.QuoteIdent(column.Name)), name}
-			return &plan.Call{Func: engine.StoreExactly, Args: args, Returns: value.Type()}
-		})
-	}
-}
-
-// name tells a row by the table's key, or else by its first column.
-func (row newRow) name(target *plan.Table) plan.Expr {
-	key := target.Key
-	if len(key) == 0 {
-		key = []int{0}
-	}
-	name, lead := &plan.Call{Func: "concat", Returns: sqltype.Of(sqltype.Text)}, "Row with "
-	for _, index := range key {
-		column := target.Columns[index].Name
-		if row[column] == nil {
-			return text("A row of VALUES")
-		}
-		shown := mapResults(*row[column], func(value plan.Expr) plan.Expr {
-			if isPadding(value) {
-				value = value.(*plan.Cast).Arg
-			}
-			return &plan.Cast{Arg: value, To: name.Returns}
-		})
-		name.Args, lead = append(name.Args, text(lead+sqltype.QuoteIdent(column)+" = "), shown), ", "
-	}
-	return name
-}
-
-func isPadding(expr plan.Expr) bool {
-	cast, ok := expr.(*plan.Cast)
-	return ok && cast.Assignment && holdsPadded(cast.To)
-}
-
-// mapResults changes each result of the CASE that chooses among a write's branches, or else the value itself.
-func mapResults(expr plan.Expr, change func(plan.Expr) plan.Expr) plan.Expr {
-	choice, ok := expr.(*plan.Case)
-	if !ok {
-		return change(expr)
-	}
-	changed := &plan.Case{Whens: slices.Clone(choice.Whens), Else: change(choice.Else)}
-	for i, when := range choice.Whens {
-		changed.Whens[i].Result = change(when.Result)
-	}
-	return changed
-}
-
-func text(value string) *plan.Const { return &plan.Const{Value: value, Of: sqltype.Of(sqltype.Text)} }

@@ -32,7 +32,11 @@ func (r *Run) foldValues(ctx context.Context, reads *plan.Reads) (failed []*plan
 	})
 	for _, column := range columns {
 		for cells := range slices.Chunk(column, spooledValuesRows) {
-			if err := r.foldCells(ctx, cells); err != nil {
+			// The words of a refusal cost far more than a cell, so the engine gets them only for cells that fail.
+			if r.foldCells(ctx, cells, plan.WithoutStore) == nil {
+				continue
+			}
+			if err := r.foldCells(ctx, cells, func(cell plan.Expr) plan.Expr { return cell }); err != nil {
 				return cells, err
 			}
 		}
@@ -40,11 +44,11 @@ func (r *Run) foldValues(ctx context.Context, reads *plan.Reads) (failed []*plan
 	return nil, nil
 }
 
-func (r *Run) foldCells(ctx context.Context, cells []*plan.Expr) error {
+func (r *Run) foldCells(ctx context.Context, cells []*plan.Expr, form func(plan.Expr) plan.Expr) error {
 	column := &plan.Column{Of: (*cells[0]).Type()}
 	values := &plan.Values{Outputs: []*plan.Column{column}}
 	for _, cell := range cells {
-		values.Rows = append(values.Rows, []plan.Expr{*cell})
+		values.Rows = append(values.Rows, []plan.Expr{form(*cell)})
 	}
 	rows, err := r.Engine.Query(ctx, engine.Query{Root: &plan.Select{From: values, Outputs: plan.Through(column)}, Zone: r.Zone})
 	if err != nil {

@@ -1,12 +1,8 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 
-	"github.com/jackc/pgerrcode"
-
-	"github.com/headgatedb/headgate/internal/sqlerr"
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
 
@@ -29,30 +25,24 @@ type Write struct {
 	IsMerge        bool
 	// DeletesUnmatched is the source of a MERGE that deletes the target rows that the source lacks.
 	DeletesUnmatched Relation
-	// Assignments lists the casts in Rows that fit a value to its column. None feeds an earlier one.
-	Assignments []Assignment
 }
 
-// Assignment is the cast of a value to the type of a Write's column, given by index.
-type Assignment struct {
-	Column int
-	Cast   *Cast
-}
+// Store is the call that stands around an assignment in a Write's rows, so that a value that does not fit is refused
+// by name. Its arguments are the assignment, the names of the table and the column, and the pieces of the row's name,
+// which are words and values by turns.
+const Store = "store"
 
-// IsMisfit reports whether an error says that a value is too long or too large for its type.
-func IsMisfit(err error) bool {
-	known, ok := errors.AsType[*sqlerr.Error](err)
-	return ok && (known.Code == pgerrcode.StringDataRightTruncationDataException || known.Code == pgerrcode.NumericValueOutOfRange)
-}
-
-// Misfit adds a column's name to the error of a value that does not fit it.
-func (w *Write) Misfit(column int, err error) error {
-	named := *sqlerr.From(err)
-	named.Message += fmt.Sprintf(" in column %s.%s", w.Target.Name, sqltype.QuoteIdent(w.Target.Columns[column].Name))
-	if named.Hint == "" {
-		named.Hint = "Change the value, or give the column a wider type with CREATE OR REPLACE TABLE ... AS."
+// WithoutStore returns the bare assignment of a Store, and any other expression as it is.
+func WithoutStore(expr Expr) Expr {
+	if call, ok := expr.(*Call); ok && call.Func == Store {
+		return call.Args[0]
 	}
-	return &named
+	return expr
+}
+
+// MisfitHint is the remedy for a value that is too long or too large for its column.
+func MisfitHint(t sqltype.Type) string {
+	return fmt.Sprintf("Change the value, or give the column a wider type than %s with CREATE OR REPLACE TABLE ... AS.", t)
 }
 
 // Comparison tests whether an update leaves one column as it was.

@@ -1,13 +1,16 @@
 package binder
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgerrcode"
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqlerr"
+	"github.com/headgatedb/headgate/internal/sqltype"
 )
 
 // Insert binds INSERT, with or without ON CONFLICT.
@@ -68,7 +71,9 @@ func (w *writer) completeRows(from plan.Relation, row []plan.Expr) (_ plan.Relat
 	}
 	rows := &plan.Select{From: from}
 	for i, value := range row {
-		rows.Outputs = append(rows.Outputs, w.project(w.Target.Columns[i].Name, value))
+		output := w.project(w.Target.Columns[i].Name, value)
+		output.Expr = w.guard(value, i, func() []plan.Expr { return w.rowName(row, "A new row") })
+		rows.Outputs = append(rows.Outputs, output)
 	}
 	return rows, nil
 }
@@ -82,16 +87,14 @@ func (w *writer) listedRows(columns, lists []*pg.Node, outer *scope) (plan.Relat
 		return nil, err
 	}
 	values := &plan.Values{}
-	for _, list := range lists {
+	for number, list := range lists {
 		items := list.GetList().GetItems()
 		if len(items) != width {
 			return nil, errorAt(locationOf(items[0]), pgerrcode.SyntaxError, "VALUES lists must all be the same length")
 		}
-		cells := make([]plan.Expr, width)
-		for i, item := range items {
-			if cells[i], err = w.value(item, indexes[i], outer.nest(), "VALUES"); err != nil {
-				return nil, err
-			}
+		cells, err := w.listedRow(items, indexes, number+1, outer)
+		if err != nil {
+			return nil, err
 		}
 		values.Rows = append(values.Rows, cells)
 	}
@@ -101,6 +104,38 @@ func (w *writer) listedRows(columns, lists []*pg.Node, outer *scope) (plan.Relat
 		values.Outputs, row[index] = append(values.Outputs, column), column
 	}
 	return w.completeRows(values, row)
+}
+
+// listedRow binds one row of VALUES, whose items go to the columns at indexes.
+func (w *writer) listedRow(items []*pg.Node, indexes []int, number int, outer *scope) (cells []plan.Expr, err error) {
+	row := make([]plan.Expr, len(w.Target.Columns))
+	place := func() string { return fmt.Sprintf("Row %d of VALUES", number) }
+	name := func() []plan.Expr { return w.rowName(row, place()) }
+	for i, item := range items {
+		if row[indexes[i]], err = w.value(item, indexes[i], outer.nest(), "VALUES"); isMisfit(err) {
+			misfit := sqlerr.From(err)
+			return nil, misfit.WithDetail("%s", strings.TrimSpace(w.spell(name(), place())+". "+misfit.Detail))
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	cells = make([]plan.Expr, len(items))
+	for i, index := range indexes {
+		cells[i] = w.guard(row[index], index, name)
+	}
+	return cells, nil
+}
+
+// spell joins the pieces of a row's name if they are all known already, and otherwise returns the other name.
+func (w *writer) spell(pieces []plan.Expr, other string) (name string) {
+	for _, piece := range pieces {
+		known, ok := piece.(*plan.Const)
+		if !ok || known.Value == nil {
+			return other
+		}
+		name += sqltype.FormatText(known.Of, known.Value, w.env.Zone)
+	}
+	return name
 }
 
 // insertColumns returns the table's column for each of a number of values.

@@ -1,6 +1,8 @@
 package binder
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/jackc/pgerrcode"
@@ -77,11 +79,11 @@ func (w *writer) applyBranches(rows *plan.Select, branches []branch, returning [
 	rows.Outputs = append(w.carry(rows.From), chosen)
 
 	computed := &plan.Select{From: rows, Where: plan.Predicate(plan.NotEqual, chosen.Column, integer(0)), Outputs: w.carry(rows)}
-	written := make([]*plan.Column, len(w.Target.Columns))
+	written, guarded := make([]*plan.Column, len(w.Target.Columns)), w.guardBranches(branches)
 	for i, column := range w.Target.Columns {
 		// A deleted row's other values are not read unless they are returned.
 		wanted := len(returning) > 0 || slices.Contains(w.Target.Key, i)
-		value := w.project(column.Name, byBranch(chosen.Column, branches, func(taken branch) plan.Expr {
+		give := func(taken branch) plan.Expr {
 			switch {
 			case taken.values != nil && taken.values[i] != nil:
 				return taken.values[i]
@@ -89,7 +91,10 @@ func (w *writer) applyBranches(rows *plan.Select, branches []branch, returning [
 				return w.Scan.Fields[i]
 			}
 			return &plan.Const{Of: column.Type}
-		}))
+		}
+		// The key that a guard names is not among the value's origins.
+		value := w.project(column.Name, byBranch(chosen.Column, branches, give))
+		value.Expr = byBranch(chosen.Column, guarded, give)
 		computed.Outputs, written[i] = append(computed.Outputs, value), value.Column
 	}
 
@@ -202,16 +207,94 @@ func (w *writer) value(node *pg.Node, index int, s *scope, clause string) (plan.
 	return stored, nil
 }
 
-// store converts a value to a column's type.
+// store converts a value to a column's type. A constant that does not fit is refused at once, any other value by its guard.
 func (w *writer) store(value plan.Expr, index int) (plan.Expr, error) {
-	stored, err := w.assign(value, w.Target.Columns[index], nowhere)
-	if plan.IsMisfit(err) {
-		return nil, w.Misfit(index, err)
+	column := w.Target.Columns[index]
+	stored, err := w.assign(value, column, nowhere)
+	if !isMisfit(err) {
+		return stored, err
 	}
-	if cast, ok := stored.(*plan.Cast); ok && stored != value {
-		w.Assignments = append(w.Assignments, plan.Assignment{Column: index, Cast: cast})
+	named := *sqlerr.From(err)
+	named.Message += fmt.Sprintf(" in column %s.%s", w.Target.Name, sqltype.QuoteIdent(column.Name))
+	if column.Type.Form != sqltype.Padded {
+		named.Hint = plan.MisfitHint(column.Type)
 	}
-	return stored, err
+	return nil, &named
+}
+
+func isMisfit(err error) bool {
+	known, ok := errors.AsType[*sqlerr.Error](err)
+	return ok && (known.Code == pgerrcode.StringDataRightTruncationDataException || known.Code == pgerrcode.NumericValueOutOfRange)
+}
+
+// guardBranches guards the values of each branch. An updated row is named by the key that it had.
+func (w *writer) guardBranches(branches []branch) []branch {
+	old := make([]plan.Expr, len(w.Scan.Fields))
+	for i, field := range w.Scan.Fields {
+		old[i] = field
+	}
+	branches = slices.Clone(branches)
+	for i, taken := range branches {
+		named := taken.values
+		if taken.action == plan.UpdateRow {
+			named = old
+		}
+		branches[i].values = slices.Clone(taken.values)
+		for index, value := range taken.values {
+			branches[i].values[index] = w.guard(value, index, func() []plan.Expr { return w.rowName(named, "A new row") })
+		}
+	}
+	return branches
+}
+
+// guard has the assignment in a stored value name its table, column and row if it fails.
+func (w *writer) guard(value plan.Expr, index int, rowName func() []plan.Expr) plan.Expr {
+	if row, ok := value.(*plan.Call); ok && row.Func == plan.Row {
+		guarded := &plan.Call{Func: plan.Row, Returns: row.Returns}
+		for _, field := range row.Args {
+			guarded.Args = append(guarded.Args, w.guard(field, index, rowName))
+		}
+		return guarded
+	}
+	if cast, ok := value.(*plan.Cast); !ok || !cast.Assignment {
+		return value
+	}
+	table, column := constant(sqltype.Text, w.Target.Name.String()), constant(sqltype.Text, sqltype.QuoteIdent(w.Target.Columns[index].Name))
+	return &plan.Call{Func: plan.Store, Args: append([]plan.Expr{value, table, column}, rowName()...), Returns: value.Type()}
+}
+
+// rowName tells a row by the table's key, or else by its first column, in words and values by turns.
+// If those values are missing or cannot be computed again, it is the other name alone.
+func (w *writer) rowName(row []plan.Expr, other string) (pieces []plan.Expr) {
+	key, lead := w.Target.Key, "Row with "
+	if len(key) == 0 {
+		key = []int{0}
+	}
+	for _, index := range key {
+		value := row[index]
+		if value == nil || !isRepeatable(value) {
+			return []plan.Expr{constant(sqltype.Text, other)}
+		}
+		// The key may be the very value that does not fit.
+		if cast, ok := value.(*plan.Cast); ok && cast.Assignment {
+			if value = cast.Arg; cast.To.IsString() {
+				value = &plan.Cast{Arg: value, To: sqltype.Of(sqltype.Text)}
+			}
+		}
+		pieces, lead = append(pieces, constant(sqltype.Text, lead+sqltype.QuoteIdent(w.Target.Columns[index].Name)+" = "), value), ", "
+	}
+	return pieces
+}
+
+func isRepeatable(value plan.Expr) bool {
+	repeatable := true
+	plan.WalkExpr(value, func(part plan.Expr) bool {
+		_, subquery := part.(*plan.Subquery)
+		call, ok := part.(*plan.Call)
+		repeatable = repeatable && !subquery && (!ok || !call.Volatile())
+		return repeatable
+	})
+	return repeatable
 }
 
 func (w *writer) defaultValue(index int) (plan.Expr, error) {

@@ -15,7 +15,8 @@ func (o Optimiser) directScan(root plan.Relation) *plan.Scan {
 	}
 	var reads []plan.Projection
 	for _, column := range root.Columns() {
-		expr := withoutPadding(definitions[column])
+		// A source takes no assignment that can fail without naming the value itself.
+		expr := withoutPadding(plan.WithoutStore(definitions[column]))
 		if _, field := expr.(*plan.Column); !field && !o.sourceEvaluates(scan, expr) {
 			return nil
 		}

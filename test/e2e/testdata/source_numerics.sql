@@ -79,7 +79,7 @@ INSERT INTO rates VALUES (7, 2 / 3.0);
 > HINT: The column holds 29 digits before the point and 9 after it. Load the table again with CREATE OR REPLACE TABLE ... AS, which makes room for every value, or drop further decimals with round(rate, 9).
 INSERT INTO rates VALUES (7, 0.0000000001);
 > ERROR 22003: numeric field overflow in column main.public.rates.rate
-> DETAIL: A field with precision 38, scale 9 cannot hold 0.0000000001 exactly.
+> DETAIL: Row with id = 7. A field with precision 38, scale 9 cannot hold 0.0000000001 exactly.
 > HINT: The column holds 29 digits before the point and 9 after it. Load the table again with CREATE OR REPLACE TABLE ... AS, which makes room for every value, or drop further decimals with round(rate, 9).
 -- The direct load refuses it too. Iceberg can hold the value, so on_unrepresentable does not apply to it.
 ALTER CONNECTION shop_db OPTIONS (on_unrepresentable 'clamp');

@@ -205,7 +205,7 @@ INSERT INTO amounts VALUES (1 / 3.0);
 > HINT: The column holds 20 digits before the point and 18 after it. Load the table again with CREATE OR REPLACE TABLE ... AS, which makes room for every value, or drop further decimals with round(v, 18).
 UPDATE amounts SET v = v / 7;
 > ERROR 22003: cannot store '0.00176366841428571429' as numeric(38,18) in column main.public.amounts.v
-> DETAIL: Row with v = 0.00176366841428571429. Nothing was committed.
+> DETAIL: Row with v = 0.0123456789. Nothing was committed.
 > HINT: The column holds 20 digits before the point and 18 after it. Load the table again with CREATE OR REPLACE TABLE ... AS, which makes room for every value, or drop further decimals with round(v, 18).
 SELECT v FROM amounts;
 > v

@@ -16,11 +16,15 @@ type conversion struct {
 }
 
 func (p *printer) castExpr(cast *plan.Cast) string {
-	arg := cast.Arg
-	if cast.To.IsDecimal() || isInteger(cast.To) || isFloat(cast.To) {
-		arg = p.byValue(arg)
-	}
+	arg := p.castArgument(cast)
 	return p.cast(p.expr(arg), conversion{arg.Type(), cast.To, cast.Assignment})
+}
+
+func (p *printer) castArgument(cast *plan.Cast) plan.Expr {
+	if cast.To.IsDecimal() || isInteger(cast.To) || isFloat(cast.To) {
+		return p.byValue(cast.Arg)
+	}
+	return cast.Arg
 }
 
 // cast converts as PostgreSQL does. The engine's own cast serves where it gives the same value;
