@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgerrcode"
 
+	"github.com/headgatedb/headgate/catalog"
 	"github.com/headgatedb/headgate/connections"
 	"github.com/headgatedb/headgate/internal/lake"
 	"github.com/headgatedb/headgate/internal/plan"
@@ -29,9 +30,22 @@ func newPlanning(r *resolver, sources Sources) *planning {
 		resolver: r, sources: sources, opened: map[*plan.Table]connections.Source{}, result: &Authorised{Notices: r.notices},
 		binder: binder.New(binder.Env{
 			Tables: r.tables, RemoteQueries: r.remoteQueries, Params: r.Params, Describing: r.Describing,
-			User: r.User, Catalog: r.Catalog, SearchPath: r.SearchPath, Zone: r.Zone, Now: r.Now, Version: r.Version,
+			User: r.User, Catalog: r.Catalog, Schema: r.currentSchema(), Zone: r.Zone, Now: r.Now, Version: r.Version,
 		}),
 	}
+}
+
+// currentSchema returns the first schema of the search path that exists, or "". A source is not
+// asked: as when a table is looked for, it is taken to have all but "$user".
+func (r *resolver) currentSchema() string {
+	current, _ := r.Txn.Lookup(r.Txn.Workspace(), policy.Catalog, r.Catalog)
+	for _, name := range r.SearchPath {
+		_, exists := r.Txn.Lookup(current.ID, policy.Schema, name)
+		if exists || name == catalog.SystemSchema || (current.IsForeign() && name != r.User) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (p *planning) describeTables(ctx context.Context) (err error) {

@@ -24,8 +24,9 @@ type Env struct {
 	// from their context, and that the tree will not be run.
 	Describing    bool
 	User, Catalog string
-	SearchPath    []string
-	Zone          *time.Location
+	// Schema is the current one, or "".
+	Schema string
+	Zone   *time.Location
 	// Now is when the transaction began.
 	Now     time.Time
 	Version string
@@ -36,6 +37,8 @@ type Binder struct {
 	env    Env
 	lastID int
 	depth  int
+	// operations and relations count towards the limits in size.go.
+	operations, relations int
 
 	paramTypes []sqltype.Type
 	untyped    map[*plan.Const]untypedSource

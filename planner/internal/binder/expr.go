@@ -65,6 +65,9 @@ func (b *Binder) bind(node *pg.Node, p place) (plan.Expr, error) {
 	if err := b.descend(); err != nil {
 		return nil, err
 	}
+	if err := b.countOperation(node, p); err != nil {
+		return nil, err
+	}
 	expr, err := b.bindNode(node, p)
 	if err != nil {
 		return nil, positioned(err, locationOf(node))
@@ -111,6 +114,8 @@ func (b *Binder) bindNode(node *pg.Node, p place) (plan.Expr, error) {
 		return b.indirection(n.AIndirection.Arg, n.AIndirection.Indirection, p)
 	case *pg.Node_CollateClause:
 		return b.collate(n.CollateClause, p)
+	case *pg.Node_MergeSupportFunc:
+		return nil, sqlerr.New(pgerrcode.SyntaxError, "MERGE_ACTION() can only be used in the RETURNING list of a MERGE command")
 	case *pg.Node_SetToDefault:
 		return nil, sqlerr.New(pgerrcode.SyntaxError, "DEFAULT is not allowed in this context")
 	}

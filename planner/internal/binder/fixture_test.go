@@ -151,7 +151,7 @@ func (g *gateway) resolve(message protoreflect.Message, found map[*pg.RangeVar]*
 
 func (g *gateway) bind(sql string, env binder.Env) (plan.Relation, *binder.Binder, error) {
 	stmt := must(pg.Parse(sql)).Stmts[0].Stmt.GetSelectStmt()
-	env.Tables, env.Zone, env.SearchPath, env.Now = map[*pg.RangeVar]*plan.Table{}, g.zone, []string{"public"}, time.Now()
+	env.Tables, env.Zone, env.Schema, env.Now = map[*pg.RangeVar]*plan.Table{}, g.zone, "public", time.Now()
 	g.resolve(stmt.ProtoReflect(), env.Tables)
 	b := binder.New(env)
 	root, err := b.Query(stmt)

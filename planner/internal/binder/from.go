@@ -1,6 +1,8 @@
 package binder
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgerrcode"
@@ -35,7 +37,7 @@ func (b *Binder) fromList(nodes []*pg.Node, outer *scope) (plan.Relation, []*ran
 // fromItem binds one item of a FROM clause. What is LATERAL in it sees lateral; the rest sees outer.
 func (b *Binder) fromItem(node *pg.Node, outer, lateral *scope) (plan.Relation, []*rangeItem, error) {
 	defer b.ascend()
-	err := b.descend()
+	err := cmp.Or(b.descend(), b.countRelation())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -121,16 +123,26 @@ func (b *Binder) rangeFunction(from *pg.RangeFunction, lateral *scope) (plan.Rel
 		return nil, nil, err
 	}
 	item := newItem(alias, relation.Columns())
-	if t := item.columns[0].expr.Type(); t.Kind == sqltype.Struct {
-		item.columns = append(fieldsOf(item.columns[0].expr), item.columns[1:]...)
+	var columns []namedExpr
+	for _, column := range item.columns {
+		if column.expr.Type().Kind == sqltype.Struct {
+			columns = append(columns, fieldsOf(column.expr)...)
+		} else {
+			columns = append(columns, column)
+		}
 	}
+	item.columns = columns
 	return relation, item, item.rename(from.Alias)
 }
 
 // functionRows returns the rows of a function in FROM. One that returns no set has one row.
 func (b *Binder) functionRows(node *pg.Node, name string, ordinality bool, p place) (plan.Relation, error) {
 	if call := node.GetFuncCall(); call != nil && setFunctions[builtinName(call.Funcname)] != nil {
-		rows, err := b.tableFunction(call, name, p)
+		bindRows := b.tableFunction
+		if len(call.Args) > 1 && slices.Equal(stringsOf(call.Funcname), []string{"unnest"}) {
+			bindRows, name = b.unnestTogether, "unnest"
+		}
+		rows, err := bindRows(call, name, p)
 		if err == nil && ordinality {
 			rows.Outputs = append(rows.Outputs, b.newColumn("ordinality", sqltype.Of(sqltype.Int8)))
 		}
@@ -161,4 +173,17 @@ func (b *Binder) tableFunction(call *pg.FuncCall, name string, p place) (*plan.T
 	}
 	resolved := value.(*plan.Call)
 	return &plan.TableFunction{Func: resolved.Func, Args: resolved.Args, Outputs: []*plan.Column{b.project(name, value).Column}}, nil
+}
+
+// unnestTogether binds unnest of several arrays, which yields a column for each.
+func (b *Binder) unnestTogether(call *pg.FuncCall, name string, p place) (*plan.TableFunction, error) {
+	together := &plan.TableFunction{Func: name}
+	for _, array := range call.Args {
+		rows, err := b.tableFunction(&pg.FuncCall{Funcname: call.Funcname, Args: []*pg.Node{array}, Location: call.Location}, name, p)
+		if err != nil {
+			return nil, err
+		}
+		together.Args, together.Outputs = append(together.Args, rows.Args...), append(together.Outputs, rows.Outputs...)
+	}
+	return together, checkPlainCall(call)
 }

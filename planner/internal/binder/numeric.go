@@ -73,10 +73,11 @@ func commonNumeric(types []sqltype.Type) sqltype.Type {
 // arithmetic types + - * and % of numerics.
 func arithmetic(b *Binder, call *plan.Call) (plan.Expr, error) {
 	types := typesOf(call.Args)
-	if !allDecimal(types) {
+	x, y := types[0], types[1]
+	// The padding of two factors would take up half of the digits.
+	if !allDecimal(types) || (call.Func == "*" && x.Form == sqltype.Padded && y.Form == sqltype.Padded) {
 		return inText(b, call)
 	}
-	x, y := types[0], types[1]
 	whole, scale := max(wholeDigits(x), wholeDigits(y)), max(x.Scale, y.Scale)
 	switch call.Func {
 	case "*":

@@ -39,10 +39,10 @@ func (b *Binder) setting(name string) sqltype.Value {
 	case "current_catalog", "current_database":
 		return b.env.Catalog
 	case "current_schema":
-		if len(b.env.SearchPath) == 0 {
+		if b.env.Schema == "" {
 			return nil
 		}
-		return b.env.SearchPath[0]
+		return b.env.Schema
 	}
 	return b.env.User
 }

@@ -40,6 +40,7 @@ func TestLongChainsAnswerOrAreTooComplex(t *testing.T) {
 			"select n::text" + strings.Repeat(" || ''", length) + " from t":                                                            "1",
 			"select n = 1" + strings.Repeat(" or n = 2", length) + " from t":                                                           "t",
 			"select " + strings.Repeat("(", length) + "(n = 1)" + strings.Repeat(" in (true, n = 2))", length) + " from t":             "t",
+			"select " + strings.Repeat("coalesce(n + 0, ", length) + "n" + strings.Repeat(")", length) + " from t":                     "1",
 			"select 1" + strings.Repeat(" union select 1", length):                                                                     "1",
 			"select " + strings.Repeat("nullif(", length) + "n" + strings.Repeat(", 2)", length) + " from t":                           "1",
 			strings.Repeat("select * from (", length) + "select 1" + strings.Repeat(") t", length):                                     "1",
@@ -49,6 +50,19 @@ func TestLongChainsAnswerOrAreTooComplex(t *testing.T) {
 			if tooComplex := got.code == "54001" && length > 40; !tooComplex && strings.Join(got.rows, " ") != want {
 				t.Errorf("%.60s of length %d: got %v", sql, length, got)
 			}
+		}
+	}
+}
+
+func TestStatementsCostlyToPlanAreTooComplex(t *testing.T) {
+	g := newGateway(t)
+	for _, sql := range []string{
+		"select n = 0" + strings.Repeat(" or n = 1", 15_000) + " from (select 1) t(n)",
+		"select from " + listOf(5001, "now() t%d"),
+		"select " + strings.Repeat("case n + n + n when 0 then 0 else ", 13) + "n" + strings.Repeat(" end", 13) + " from (select 1) t(n)",
+	} {
+		if got := g.ask(sql); got.code != "54001" {
+			t.Errorf("%.60s: got %v", sql, got)
 		}
 	}
 }

@@ -45,6 +45,12 @@ func TestPaddedDecimalsShowNoPadding(t *testing.T) {
 	wantRows(t, g.ask(`select sum(v), avg(v) from t`), "101.5|33.8333333333333333")
 }
 
+func TestPaddingTakesNoRoomInAProduct(t *testing.T) {
+	g := newGateway(t)
+	g.addTable("t", []plan.TableColumn{{Name: "v", Type: sqltype.NumericExtent{}.StoredType()}}, row{"20000000000.5"})
+	wantRows(t, g.ask(`select v * v, sum(v * (1 - v)) from t group by v`), "400000000020000000000.25|-399999999999999999999.75")
+}
+
 func TestResultsPastThirtyEightDigitsAreRefused(t *testing.T) {
 	g := newGateway(t)
 	const large = "60000000000000000000000000000000000000"

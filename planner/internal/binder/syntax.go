@@ -62,7 +62,6 @@ var featureNames = map[protoreflect.Name]string{
 	"NamedArgExpr":     "a named argument",
 	"RangeTableSample": "TABLESAMPLE",
 	"CurrentOfExpr":    "WHERE CURRENT OF",
-	"MergeSupportFunc": "merge_action()",
 }
 
 // featureOf names the syntax that a node stands for.

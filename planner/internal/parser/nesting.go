@@ -11,6 +11,9 @@ import (
 // and an overflow there ends the process.
 const maxNesting = 1000
 
+// maxNamedQueries bounds the items of WITH, which nest by reading one another.
+const maxNamedQueries = 5000
+
 // level measures what stands between one pair of brackets, or between CASE and END.
 // It is a list of items, which are siblings in the tree and so do not add up.
 type level struct {
@@ -54,8 +57,14 @@ func (n nesting) closeLabels() nesting {
 
 // checkNesting refuses a statement whose tree could be deeper than maxNesting. It may overestimate.
 func checkNesting(tokens []token) *sqlerr.Error {
-	open := nesting{{}}
+	open, namedQueries := nesting{{}}, 0
 	for i, t := range tokens {
+		if t.word == "(" && i > 0 && (tokens[i-1].word == "as" || tokens[i-1].word == "materialized") {
+			if namedQueries++; namedQueries > maxNamedQueries {
+				return sqlerr.New(pgerrcode.StatementTooComplex, "statement has more than %d items in WITH", maxNamedQueries).At(t.start).
+					WithHint("Split it into several statements.")
+			}
+		}
 		if i > 0 && tokens[i-1].word == "." && t.isIdentifier() {
 			continue // after a dot, a keyword is a name
 		}

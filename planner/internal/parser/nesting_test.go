@@ -44,6 +44,12 @@ func TestChainsAddUpAcrossBrackets(t *testing.T) {
 	}
 }
 
+func TestItemsOfWithAreBounded(t *testing.T) {
+	if err := mustFail(t, "WITH "+strings.Repeat("c AS (SELECT), ", maxNamedQueries)+"c AS MATERIALIZED (SELECT) SELECT"); err.Code != "54001" {
+		t.Errorf("got %#v", *err)
+	}
+}
+
 func TestLongFlatStatements(t *testing.T) {
 	for _, sql := range []string{
 		"VALUES (0)" + strings.Repeat(", (-1)", 100_000),

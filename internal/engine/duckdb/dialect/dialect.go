@@ -15,13 +15,6 @@ import (
 	"github.com/headgatedb/headgate/internal/sqltype/datetime"
 )
 
-const (
-	// maxNesting is the deepest that brackets may go. The engine parses and binds by recursion on a native stack.
-	maxNesting = 900
-	// lambdaNesting is what a lambda counts for, since the time to plan nested ones grows with the cube of their depth.
-	lambdaNesting = 6
-)
-
 // printer prints one query. After a failure it goes on printing, and the result is thrown away.
 type printer struct {
 	inputs map[plan.Relation]engine.Input
@@ -31,19 +24,22 @@ type printer struct {
 	computed []computed
 	// hoisted collects the subqueries inside a lambda, where the engine allows none. It is nil outside one.
 	hoisted *bindings
-	// intervals holds the first constant of each length, in microseconds.
-	intervals map[int64]datetime.Interval
+	// lazy is set inside the CASE that stands for a COALESCE.
+	lazy bool
+	// folding is set inside an expression that the engine reduces to a constant.
+	folding   bool
+	intervals foldedIntervals
 	err       error
 }
 
 // Print returns the SQL of a query. Its columns are those of the root; a root with none gets a filler.
 func Print(q engine.Query) (string, error) {
-	p := &printer{inputs: q.Inputs, zone: time.UTC.String(), intervals: map[int64]datetime.Interval{}}
+	p := &printer{inputs: q.Inputs, zone: time.UTC.String(), intervals: foldedIntervals{byLength: map[int64]datetime.Interval{}}}
 	if q.Zone != nil {
 		p.zone = q.Zone.String()
 	}
 	sql := p.query(q.Root)
-	if p.err == nil && nesting(sql) > maxNesting {
+	if p.err == nil && nestsTooDeeply(sql) {
 		p.fail(sqlerr.New(pgerrcode.StatementTooComplex, "statement is nested too deeply").
 			WithHint("Split its longest chain of operators, joins or subqueries."))
 	}
@@ -67,26 +63,6 @@ func (p *printer) newName() string {
 }
 
 func columnName(column *plan.Column) string { return "c" + strconv.Itoa(column.ID) }
-
-func nesting(sql string) (deepest int) {
-	depths, quoted := []int{0}, false
-	for i, c := range []byte(sql) {
-		switch {
-		case c == '\'':
-			quoted = !quoted
-		case quoted:
-		case c == '(' || c == '[':
-			depth := depths[len(depths)-1] + 1
-			if strings.HasPrefix(sql[i:], "(lambda ") {
-				depth += lambdaNesting - 1
-			}
-			depths, deepest = append(depths, depth), max(deepest, depth)
-		case c == ')' || c == ']':
-			depths = depths[:len(depths)-1]
-		}
-	}
-	return deepest
-}
 
 func commas(items []string) string { return strings.Join(items, ", ") }
 

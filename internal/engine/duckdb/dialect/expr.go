@@ -27,11 +27,14 @@ func (p *printer) computedName(expr plan.Expr) string {
 
 // expr prints an expression whose engine type is that of its SQL type, in a form that can be an operand.
 func (p *printer) expr(expr plan.Expr) string {
+	if !p.folding && foldsToTime(expr) {
+		return p.folded(expr)
+	}
 	switch e := expr.(type) {
 	case *plan.Column:
 		return columnName(e)
 	case *plan.Const:
-		return p.constant(e)
+		return constant(e)
 	}
 	if name := p.computedName(expr); name != "" {
 		return name
@@ -106,6 +109,15 @@ func (p *printer) subquery(s *plan.Subquery) string {
 	return "((" + commas(left) + ") " + s.Op + " ANY (SELECT " + commas(right) + " FROM " + p.from(s.Query) + "))"
 }
 
+func hasSubquery(expr plan.Expr) (found bool) {
+	plan.WalkExpr(expr, func(part plan.Expr) bool {
+		_, isSubquery := part.(*plan.Subquery)
+		found = found || isSubquery
+		return !found
+	})
+	return found
+}
+
 // isCorrelated reports whether a query refers to a column from outside it.
 func isCorrelated(query plan.Relation) bool {
 	own := map[*plan.Column]bool{}
@@ -129,7 +141,25 @@ func isCorrelated(query plan.Relation) bool {
 	return slices.ContainsFunc(used, func(column *plan.Column) bool { return !own[column] })
 }
 
+// lazyCoalesce prints COALESCE as a CASE. What the arguments of the engine's own have in common with
+// other expressions is computed first, for all rows, and so could fail where it is not needed.
+func (p *printer) lazyCoalesce(c *plan.Call) string {
+	first := p.expr(c.Args[0])
+	p.lazy = true
+	rest := p.exprs(c.Args[1:])
+	p.lazy = false
+	if !slices.ContainsFunc(rest, func(arg string) bool { return !isAtom(arg) }) {
+		return call("coalesce", append([]string{first}, rest...)...)
+	}
+	return p.let(first, func(first string) string {
+		return "(CASE WHEN " + first + " IS NULL THEN " + call("coalesce", rest...) + " ELSE " + first + " END)"
+	})
+}
+
 func (p *printer) call(c *plan.Call) string {
+	if c.Func == plan.Coalesce && !p.lazy && !slices.ContainsFunc(c.Args[1:], hasSubquery) {
+		return p.lazyCoalesce(c)
+	}
 	if form := forms[c.Func]; form != nil {
 		return form(p, c)
 	}

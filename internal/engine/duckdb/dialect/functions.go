@@ -41,9 +41,11 @@ var templates = map[string]string{
 	plan.IsNotNull: "$1 IS NOT NULL",
 	"any":          "CASE WHEN list_contains($1, true) THEN true WHEN list_count($1) = len($1) THEN false END",
 
-	"+(int,int)":     "$1 + $2",
-	"-(int,int)":     "$1 - $2",
-	"*(int,int)":     "$1 * $2",
+	// As operators, the engine would move their constants across a comparison, and so lose an overflow.
+	"+(int,int)":     "add($1, $2)",
+	"-(int,int)":     "subtract($1, $2)",
+	"*(int,int)":     "multiply($1, $2)",
+	"negate(int)":    "subtract(0, $1)",
 	"/(int,int)":     nonzeroDivisor("$1 // $2"),
 	"%(int,int)":     nonzeroDivisor("$1 % CASE WHEN $2 = -1 THEN 1 ELSE $2 END"),
 	"&":              "$1 & $2",

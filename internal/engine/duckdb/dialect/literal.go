@@ -6,33 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/headgatedb/headgate/internal/plan"
 	"github.com/headgatedb/headgate/internal/sqltype"
-	"github.com/headgatedb/headgate/internal/sqltype/datetime"
 )
 
 // quote prints a string constant. The engine gives a backslash no meaning.
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
-// constant prints a literal. The engine merges expressions whose constants are equal, and it holds
-// '1 month' equal to '30 days'; so a second spelling of one length of time is made to look variable.
-func (p *printer) constant(c *plan.Const) string {
-	sql := literal(c.Value, c.Of)
-	text, ok := c.Value.(string)
-	if !ok || c.Of.Kind != sqltype.Interval {
-		return sql
-	}
-	interval, err := datetime.ParseInterval(text)
-	if err != nil {
-		return p.fail(err)
-	}
-	length := (int64(interval.Months)*30+int64(interval.Days))*datetime.Day + interval.Micros
-	if first, seen := p.intervals[length]; seen && first != interval {
-		return "CASE WHEN random() >= 0 THEN " + sql + " END"
-	}
-	p.intervals[length] = interval
-	return sql
-}
 
 func literal(value sqltype.Value, t sqltype.Type) string {
 	if value == nil {

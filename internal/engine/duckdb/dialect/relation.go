@@ -101,7 +101,23 @@ func (p *printer) cte(cte *plan.CTE) string {
 	return cteName(cte) + " AS (" + p.plainSetOperation(union) + ")"
 }
 
+// unnestTogether zips arrays as the engine does those of one select list: the shorter ones end in NULLs.
+func (p *printer) unnestTogether(f *plan.TableFunction) string {
+	var arrays, outputs bindings
+	for i, array := range p.exprs(f.Args) {
+		outputs.add(columnName(f.Outputs[i]), call("unnest", arrays.add(p.newName(), array)))
+	}
+	if len(f.Outputs) > len(f.Args) {
+		longest := call("greatest", each(arrays.names, func(array string) string { return call("len", array) })...)
+		outputs.add(columnName(f.Outputs[len(f.Args)]), call("unnest", call("generate_series", "1", longest)))
+	}
+	return "(SELECT " + commas(outputs.aliased()) + " FROM (SELECT " + commas(arrays.aliased()) + "))"
+}
+
 func (p *printer) tableFunction(f *plan.TableFunction) string {
+	if f.Func == "unnest" && len(f.Args) > 1 {
+		return p.unnestTogether(f)
+	}
 	args, value := p.exprs(f.Args), f.Outputs[0]
 	element, position := p.newName(), p.newName()
 	rows, result := call("unnest", args[0]), element

@@ -16,3 +16,4 @@ select name like $1, lower($2), array[$3, 1] from people <- A% <- X <- 2
 select $2::int
 select $1 is null
 select $1 + $2
+select * from unnest($1::int[], $2::text[]) t(id, name) <- {1,2,3} <- {a,NULL}

@@ -132,3 +132,19 @@ with recursive r(n) as (select 1 union all select a.n from r a, r b) select 1
 with recursive r(n) as (select 1 union all select max(n) from r) select 1
 with recursive r(n) as (select 1 union all select (select n from r)) select 1
 with recursive r(n) as (select 1 union all select n + 0.5 from r) select 1
+select id from people where id + 2147483647 > 0
+select id from people where -2147483647 - id < 0
+select id from people where id * 2147483647 = 2147483647
+select id from people where (id + 2147483647)::bigint > 0
+select x from (select id + 2147483647 from people) t(x) where x > 0
+select id + 9223372036854775807 between 1 and 5 from sales
+select qty * 20000::smallint in (1, 2) from sales
+select merge_action()
+select unnest(array[1], array[2])
+select * from unnest(array[1], 2)
+select * from unnest(array[1], array[2]) t(a, b, c)
+select unnest from unnest(array[1], array[2])
+select sum(id + 2147483647) from people
+select id from people where -(id - 2147483647 - 2) > 0
+select -x from (select -2147483647 - id from people where id = 1) t(x) where -x > 0
+select -x from (select (-32767 - id)::smallint from people where id = 1) t(x)

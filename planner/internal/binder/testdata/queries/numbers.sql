@@ -45,3 +45,7 @@ select round(x), ceil(x), floor(-x), round(x, 1), trunc(x), x::int, -x, x::numer
 select x::float8, x::float4, x::numeric(38,19)::float8 from (values (9007199254740993), (16777217), (9223372036854775807)) t(x)
 select ceil(x), round(x), trunc(x), sign(x), abs(x), x * 0 from (values (-0.4::float8), (-0.5), (0.49999999999999994), (4503599627370497)) t(x)
 select price % qty, price % 0.007, 7 % price, big % 0.3 from sales, kinds where qty <> 0 and n = 1
+select weight * 0::float8, weight * '-0'::float8, weight * -(0::float8) from sales
+select coalesce(id, id + 2147483647), coalesce(-id, id + 2147483647), coalesce(nullif(id, 1), null, id + 2147483646) from people
+select sum(coalesce(price + 0, price::numeric(3,1), id)), coalesce(max(qty), min(id) / 0) from sales
+select coalesce((select max(qty) from sales where person = p.id), id * 2), coalesce(nullif(id, 1), (select 7)) from people p

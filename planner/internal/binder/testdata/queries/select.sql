@@ -89,3 +89,8 @@ select 1 from people limit 0
 select id from nothing union all select null limit 5
 select exists (select from nothing), (select id from nothing), null in (select id from nothing), null::int is distinct from null
 select coalesce(null, null), case when null then 1 end, nullif(null, 1), null = null, null + 1, null::numeric * 2, greatest(null, null), null::numeric
+select * from unnest(array[1, 2, 3], array['a', null], null::date[], '{}'::numeric[])
+select * from unnest(array[1.5], array['a', 'b']) with ordinality t(x)
+select * from unnest(null::int[], '{}'::text[]) with ordinality t
+select id, u.* from people, unnest(tags, array[id]) with ordinality u(tag, n, place)
+select n, u.* from kinds left join unnest(ints, spans) u(a, b) on true

@@ -15,3 +15,10 @@ select coalesce(max(at), '-infinity') - interval '5 min' from sales where id > 1
 select make_date(2024, 2, 29), make_date(-44, 3, 15), to_timestamp(1.5), to_timestamp('infinity'), now() = current_timestamp, current_date = now()::date, localtimestamp(0) is null
 select * from generate_series(timestamp '2024-01-31', '2024-04-30', '1 month')
 select * from generate_series(date '2024-01-01', date '2024-01-03', interval '1 day')
+select born + interval '1 day' * 30, born + interval '1 month', born + interval '1 day' * 30 from people
+select born + interval '1 month', born + (interval '29 days' + interval '1 day'), born + (timestamp '2024-01-31' - timestamp '2024-01-01') from people
+select max(born + interval '1 day' * 30), max(born + interval '1 month' * 1) from people
+select id from people where born + interval '1 day' * 30 <> born + interval '1 month'
+select array[interval '1 month'] || i, array[interval '30 days'] || i, '{1 month}'::interval[] || i, '{30 days}'::interval[] || i from kinds
+select g + interval '1 hour' from generate_series(timestamp '2024-01-01', timestamp '2024-01-01' + interval '5 days', interval '1 day' * 2) g, (select interval '1 day' * 3) t
+select born + interval '1 day' * 2, count(*) over (order by born range interval '11 years' preceding) from people
