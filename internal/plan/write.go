@@ -27,10 +27,15 @@ type Write struct {
 	DeletesUnmatched Relation
 }
 
-// Store is the call that stands around an assignment in a Write's rows, so that a value that does not fit is refused
-// by name. Its arguments are the assignment, the names of the table and the column, and the pieces of the row's name,
-// which are words and values by turns.
-const Store = "store"
+// The calls that stand around an assignment in a Write's rows, so that a value that does not fit is refused by name.
+// The arguments are the assignment, the names of the table and the column, and the pieces of the row's name, which are
+// words and values by turns.
+const (
+	// Store rounds as PostgreSQL's assignment does.
+	Store = "store"
+	// StoreUnchanged also refuses a value that would be rounded or cut.
+	StoreUnchanged = "store unchanged"
+)
 
 // WithoutStore returns the bare assignment of a Store, and any other expression as it is.
 func WithoutStore(expr Expr) Expr {

@@ -129,7 +129,8 @@ func (g writeGenerator) delete() string {
 }
 
 func (g writeGenerator) merge() string {
-	source := g.rows(true)
+	// With * an amount is refused where PostgreSQL would round it.
+	source := "SELECT id, qty, amount::numeric(12,2), note FROM (" + g.rows(true) + ") v(id, qty, amount, note)"
 	if g.between(0, 4) == 4 {
 		source = "SELECT id + 1, qty, amount, note FROM t"
 	}

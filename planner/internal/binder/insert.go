@@ -72,7 +72,7 @@ func (w *writer) completeRows(from plan.Relation, row []plan.Expr) (_ plan.Relat
 	rows := &plan.Select{From: from}
 	for i, value := range row {
 		output := w.project(w.Target.Columns[i].Name, value)
-		output.Expr = w.guard(value, i, func() []plan.Expr { return w.rowName(row, "A new row") })
+		output.Expr = w.guard(value, i, false, func() []plan.Expr { return w.rowName(row, "A new row") })
 		rows.Outputs = append(rows.Outputs, output)
 	}
 	return rows, nil
@@ -121,7 +121,7 @@ func (w *writer) listedRow(items []*pg.Node, indexes []int, number int, outer *s
 	}
 	cells = make([]plan.Expr, len(items))
 	for i, index := range indexes {
-		cells[i] = w.guard(row[index], index, name)
+		cells[i] = w.guard(row[index], index, false, name)
 	}
 	return cells, nil
 }

@@ -142,8 +142,9 @@ func (m *merger) insertBranch(clause *pg.MergeWhenClause, s *scope) (branch, err
 }
 
 // starBranch takes each of the table's columns from the source's column of the same name.
+// Nobody asked for a conversion, so the values must arrive unchanged.
 func (m *merger) starBranch(command pg.CmdType) (branch, error) {
-	next := branch{action: plan.UpdateRow}
+	next := branch{action: plan.UpdateRow, unchanged: true}
 	if command == pg.CmdType_CMD_INSERT {
 		next.action = plan.InsertRow
 	}

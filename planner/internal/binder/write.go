@@ -29,6 +29,8 @@ type branch struct {
 	action plan.Action
 	// values has an entry for each of the table's columns; nil leaves it as it is.
 	values []plan.Expr
+	// unchanged says that no value may be rounded or cut.
+	unchanged bool
 }
 
 // bindWrite binds a statement on a table, whose rows body defines within the WITH clause.
@@ -241,18 +243,18 @@ func (w *writer) guardBranches(branches []branch) []branch {
 		}
 		branches[i].values = slices.Clone(taken.values)
 		for index, value := range taken.values {
-			branches[i].values[index] = w.guard(value, index, func() []plan.Expr { return w.rowName(named, "A new row") })
+			branches[i].values[index] = w.guard(value, index, taken.unchanged, func() []plan.Expr { return w.rowName(named, "A new row") })
 		}
 	}
 	return branches
 }
 
 // guard has the assignment in a stored value name its table, column and row if it fails.
-func (w *writer) guard(value plan.Expr, index int, rowName func() []plan.Expr) plan.Expr {
+func (w *writer) guard(value plan.Expr, index int, unchanged bool, rowName func() []plan.Expr) plan.Expr {
 	if row, ok := value.(*plan.Call); ok && row.Func == plan.Row {
 		guarded := &plan.Call{Func: plan.Row, Returns: row.Returns}
 		for _, field := range row.Args {
-			guarded.Args = append(guarded.Args, w.guard(field, index, rowName))
+			guarded.Args = append(guarded.Args, w.guard(field, index, unchanged, rowName))
 		}
 		return guarded
 	}
@@ -260,7 +262,11 @@ func (w *writer) guard(value plan.Expr, index int, rowName func() []plan.Expr) p
 		return value
 	}
 	table, column := constant(sqltype.Text, w.Target.Name.String()), constant(sqltype.Text, sqltype.QuoteIdent(w.Target.Columns[index].Name))
-	return &plan.Call{Func: plan.Store, Args: append([]plan.Expr{value, table, column}, rowName()...), Returns: value.Type()}
+	guarded := &plan.Call{Func: plan.Store, Args: append([]plan.Expr{value, table, column}, rowName()...), Returns: value.Type()}
+	if unchanged {
+		guarded.Func = plan.StoreUnchanged
+	}
+	return guarded
 }
 
 // rowName tells a row by the table's key, or else by its first column, in words and values by turns.

@@ -40,7 +40,7 @@ SELECT e.action, e.object_name, e.outcome, e.row_count, e.snapshot_id = s.snapsh
 > SELECT 4
 
 -- * matches by name, whatever the order, and ignores further columns.
-MERGE INTO orders t USING (SELECT stamp, 'x' AS extra, 9.999 AS total, status, id FROM orders WHERE id = 3) s ON t.id = s.id
+MERGE INTO orders t USING (SELECT stamp, 'x' AS extra, 9.999::numeric(10,2) AS total, status, id FROM orders WHERE id = 3) s ON t.id = s.id
   WHEN MATCHED THEN UPDATE SET * RETURNING t.*;
 > id | status | total | stamp
 > 3 | open | 10.00 | 2031-01-01 03:00:00+00

@@ -49,7 +49,7 @@ MERGE INTO narrow t USING (SELECT * FROM shop.public.wide WHERE id < 3) s ON t.i
   WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
 > ERROR 22001: value too long for type character varying(3) in column main.public.narrow.note
 > DETAIL: Row with id = 2. Nothing was committed.
-> HINT: Change the value, or give the column a wider type than character varying(3) with CREATE OR REPLACE TABLE ... AS.
+> HINT: With * no value is rounded or cut. Cast note in the source of MERGE, or give the column a wider type with CREATE OR REPLACE TABLE ... AS.
 INSERT INTO narrow SELECT * FROM shop.public.wide WHERE id = 2;
 > ERROR 22001: value too long for type character varying(3) in column main.public.narrow.note
 > DETAIL: Row with id = 2. Nothing was committed.

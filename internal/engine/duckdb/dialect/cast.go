@@ -9,6 +9,9 @@ import (
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
 
+// A float holds any number of this many digits, and the power of ten that it is divided by.
+const float4Digits, float8Digits = 6, 15
+
 // conversion is a cast between two types.
 type conversion struct {
 	from, to   sqltype.Type
@@ -77,7 +80,6 @@ func (p *printer) typeLiteral(t sqltype.Type) string {
 
 // alwaysExact reports whether the engine's cast gives PostgreSQL's answer for every value.
 func alwaysExact(from, to sqltype.Type) bool {
-	const exactDigits = 15 // a double holds these, and the power of ten that it is divided by
 	fromWhole, fromScale, fixed := digitsOf(from)
 	switch {
 	case isInteger(to):
@@ -85,7 +87,7 @@ func alwaysExact(from, to sqltype.Type) bool {
 	case to.IsDecimal():
 		return fixed && fromWhole <= to.Precision-to.Scale && fromScale <= to.Scale
 	case to.Kind == sqltype.Float8:
-		return isInteger(from) || from.Kind == sqltype.Float4 || (fixed && fromWhole+fromScale <= exactDigits)
+		return isInteger(from) || from.Kind == sqltype.Float4 || (fixed && fromWhole+fromScale <= float8Digits)
 	case to.Kind == sqltype.Float4, to.Kind == sqltype.Bool:
 		return isInteger(from)
 	case to.Kind == sqltype.Date:

@@ -23,7 +23,7 @@ func init() {
 		"greatest": (*printer).extreme, "least": (*printer).extreme,
 		plan.Like: (*printer).like, "ilike": (*printer).like,
 		plan.Coalesce: (*printer).variadic, "concat": (*printer).variadic, "concat_ws": (*printer).variadic,
-		"timezone": (*printer).atTimeZone, plan.Store: (*printer).store,
+		"timezone": (*printer).atTimeZone, plan.Store: (*printer).store, plan.StoreUnchanged: (*printer).store,
 		plan.Row: func(p *printer, c *plan.Call) string { return structOf(p.exprs(c.Args)) },
 		"array":  func(p *printer, c *plan.Call) string { return "[" + commas(p.exprs(c.Args)) + "]" },
 		"field": func(p *printer, c *plan.Call) string {
