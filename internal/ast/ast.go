@@ -250,8 +250,9 @@ type Explain struct {
 
 // Begin is BEGIN or START TRANSACTION.
 type Begin struct {
-	Tag      string
-	ReadOnly bool
+	Tag string
+	// Mode is READ ONLY or READ WRITE as the setting that it stands for, or nil.
+	Mode *Set
 }
 
 // Commit is COMMIT or END.

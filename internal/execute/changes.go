@@ -36,9 +36,6 @@ func (c *rowChanges) keyRisk() keyRisk {
 
 func (c *rowChanges) collect(ctx context.Context, writeReturned func(*sqltype.Batch) error) error {
 	run := c.load.run
-	if _, err := run.foldValues(ctx, c.write.Reads); err != nil {
-		return err
-	}
 	query, err := run.gather(ctx, c.write.Reads)
 	if err != nil {
 		return err

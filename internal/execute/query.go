@@ -17,9 +17,6 @@ type gathered struct {
 
 // query starts the statement's main query. Its sources are let go before the first row is read.
 func (r *Run) query(ctx context.Context, reads *plan.Reads) (engine.Rows, error) {
-	if _, err := r.foldValues(ctx, reads); err != nil {
-		return nil, err
-	}
 	query, err := r.gather(ctx, reads)
 	if err != nil {
 		return nil, err
@@ -30,6 +27,9 @@ func (r *Run) query(ctx context.Context, reads *plan.Reads) (engine.Rows, error)
 
 func (r *Run) gather(ctx context.Context, reads *plan.Reads) (*gathered, error) {
 	if err := r.runPreludes(ctx, reads); err != nil {
+		return nil, err
+	}
+	if err := r.foldValues(ctx, reads); err != nil {
 		return nil, err
 	}
 	query := &gathered{

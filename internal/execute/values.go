@@ -13,9 +13,8 @@ import (
 const spooledValuesRows = 200
 
 // foldValues computes the cells of long VALUES lists a few at a time, so that the lists can be spooled.
-// The engine takes tens of kilobytes for each expression that it is given. With an error come
-// the cells that were being computed, which are all of one column.
-func (r *Run) foldValues(ctx context.Context, reads *plan.Reads) (failed []*plan.Expr, err error) {
+// The engine takes tens of kilobytes for each expression that it is given.
+func (r *Run) foldValues(ctx context.Context, reads *plan.Reads) error {
 	var columns [][]*plan.Expr
 	plan.Walk(reads.Root, func(relation plan.Relation) {
 		if values, ok := relation.(*plan.Values); ok && len(values.Rows) >= spooledValuesRows {
@@ -37,11 +36,11 @@ func (r *Run) foldValues(ctx context.Context, reads *plan.Reads) (failed []*plan
 				continue
 			}
 			if err := r.foldCells(ctx, cells, func(cell plan.Expr) plan.Expr { return cell }); err != nil {
-				return cells, err
+				return err
 			}
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 func (r *Run) foldCells(ctx context.Context, cells []*plan.Expr, form func(plan.Expr) plan.Expr) error {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/headgatedb/headgate/internal/ast"
 	"github.com/headgatedb/headgate/internal/execute"
-	"github.com/headgatedb/headgate/internal/session/settings"
 	"github.com/headgatedb/headgate/internal/sqlerr"
 	"github.com/headgatedb/headgate/internal/sqltype"
 )
@@ -28,8 +27,8 @@ func (s *Session) control(ctx context.Context, node ast.Node) (*Result, error) {
 		if s.txn.explicit {
 			s.notify(sqlerr.Warningf(pgerrcode.ActiveSQLTransaction, "there is already a transaction in progress"))
 		}
-		if s.txn.explicit = true; n.ReadOnly {
-			return result, s.settings.Set(settings.TransactionReadOnly, []string{"on"}, true)
+		if s.txn.explicit = true; n.Mode != nil {
+			return result, s.set(n.Mode)
 		}
 	case *ast.Commit:
 		s.warnOutsideBlock()

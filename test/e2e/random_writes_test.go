@@ -129,8 +129,7 @@ func (g writeGenerator) delete() string {
 }
 
 func (g writeGenerator) merge() string {
-	// With * an amount is refused where PostgreSQL would round it.
-	source := "SELECT id, qty, amount::numeric(12,2), note FROM (" + g.rows(true) + ") v(id, qty, amount, note)"
+	source := g.rows(true)
 	if g.between(0, 4) == 4 {
 		source = "SELECT id + 1, qty, amount, note FROM t"
 	}
@@ -140,6 +139,10 @@ func (g writeGenerator) merge() string {
 	branches := slices.Concat(matched, added, gone)
 	if len(branches) == 0 {
 		branches = []string{"WHEN NOT MATCHED BY TARGET THEN INSERT *"}
+	}
+	// With * an amount is refused where PostgreSQL would round it.
+	if slices.ContainsFunc(branches, func(branch string) bool { return strings.HasSuffix(branch, "*") }) {
+		source = "SELECT id, qty, amount::numeric(12,2), note FROM (" + source + ") v(id, qty, amount, note)"
 	}
 	return fmt.Sprintf("MERGE INTO t USING (%s) s(id, qty, amount, note) ON t.id = s.id\n  %s", source, strings.Join(branches, "\n  "))
 }

@@ -69,22 +69,25 @@ func (w *writer) onConflict(clause *pg.OnConflictClause, rows plan.Relation, ret
 	for _, column := range proposed {
 		insert.values = append(insert.values, column)
 	}
-	update, repeat, writes := branch{}, branch{values: insert.values}, insert.when
+	update, repeat := branch{}, branch{values: insert.values}
 	if clause.Action == pg.OnConflictAction_ONCONFLICT_UPDATE {
 		if update, err = w.updateBranch(clause.TargetList, clause.WhereClause, outer.nest(target, newItem("excluded", proposed))); err != nil {
 			return nil, err
 		}
-		repeat.action, writes = plan.RepeatRow, constant(sqltype.Bool, true)
-		if update.when != nil {
-			writes = &plan.Case{Whens: []plan.When{{Condition: insert.when, Result: writes}}, Else: update.when}
-		}
+		repeat.action = plan.RepeatRow
 	}
-	firstWritten := w.project("first written", &plan.Aggregate{
-		Func: "min", Args: []plan.Expr{position.Column}, Filter: writes, Over: &plan.Window{PartitionBy: key}, Returns: position.Column.Of,
-	})
+	first := &plan.Aggregate{Func: "min", Args: []plan.Expr{position.Column}, Over: &plan.Window{PartitionBy: key}, Returns: position.Column.Of}
+	firstWritten := w.project("first written", first)
 	repeat.when = plan.Predicate(plan.Greater, position.Column, firstWritten.Column)
 
-	ranked := &plan.Select{From: join, Outputs: append(w.carry(join), firstWritten)}
+	var ranked plan.Relation = join
+	if update.when == nil {
+		// Which row is first does not depend on the table, so the joined rows need not wait for each other.
+		join.Right = &plan.Select{From: join.Right, Outputs: append(plan.Through(join.Right.Columns()...), firstWritten)}
+	} else {
+		first.Filter = &plan.Case{Whens: []plan.When{{Condition: insert.when, Result: constant(sqltype.Bool, true)}}, Else: update.when}
+		ranked = &plan.Select{From: join, Outputs: append(w.carry(join), firstWritten)}
+	}
 	return w.applyBranches(&plan.Select{From: ranked}, append(w.nullBranch(insert), repeat, insert, update), returning, nil, outer)
 }
 

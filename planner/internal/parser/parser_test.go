@@ -75,7 +75,7 @@ var accepted = []struct{ sql, want string }{
 	{`EXPLAIN ANALYZE CREATE OR REPLACE TABLE t AS SELECT 1`, `Explain{Analyze:true Node:CreateTable{Name:t Existing:2 Query:pg}}`},
 	{`EXPLAIN (VERBOSE, ANALYZE off, COSTS false, FORMAT TEXT) SELECT 1`, `Explain{Node:Query{Select:pg}}`},
 	{`EXPLAIN (SELECT 1)`, `Explain{Node:Query{Select:pg}}`},
-	{`START TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY`, `Begin{Tag:START TRANSACTION ReadOnly:true}`},
+	{`START TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY`, `Begin{Tag:START TRANSACTION Mode:{Name:transaction_read_only Values:[on] Local:true}}`},
 	{`END`, `Commit{}`},
 	{`ABORT`, `Rollback{}`},
 	{`SET LOCAL headgate.Tags = a, 'B', -1, 1.5`, `Set{Name:headgate.tags Values:[a B -1 1.5] Local:true}`},

@@ -56,7 +56,7 @@ func (c *cursor) begin(tag string, modes []*pg.Node) ast.Node {
 		// A transaction sees one snapshot, which satisfies the lower isolation levels.
 		// DEFERRABLE matters only to SERIALIZABLE.
 		if name, value := c.transactionMode(mode); name == "transaction_read_only" {
-			begin.ReadOnly = value == "on"
+			begin.Mode = &ast.Set{Name: name, Values: []string{value}, Local: true}
 		}
 	}
 	return begin

@@ -260,3 +260,16 @@ SELECT count(*) FROM log;
 SELECT * FROM lost;
 > ERROR 42P01: relation "lost" does not exist
 > HINT: Did you mean "log"?
+
+-- BEGIN READ WRITE overrides the session's default.
+\oracle on
+SET default_transaction_read_only = on;
+> SET
+BEGIN READ WRITE;
+> BEGIN
+CREATE TABLE despite_default (id int);
+> CREATE TABLE
+COMMIT;
+> COMMIT
+RESET default_transaction_read_only;
+> RESET

@@ -86,7 +86,7 @@ var templates = map[string]string{
 	"lpad":                padding("lpad"),
 	"rpad":                padding("rpad"),
 	"left":                "left($1, $2)",
-	"right":               "right($1, $2)",
+	"right":               "CASE WHEN $2 = -2147483648 THEN $1 ELSE right($1, $2) END", // PostgreSQL cannot negate that count
 	"repeat":              "repeat($1, " + boundedLength("strlen($1) * $2") + ")",
 	"substr(_,int)":       "substr($1, CASE WHEN $2 < 1 THEN 1 ELSE $2 END)",
 	"substr(_,int,int)": refusing("$3 < 0 AND $1 IS NOT NULL AND $2 IS NOT NULL", pgerrcode.SubstringError, "negative substring length not allowed",

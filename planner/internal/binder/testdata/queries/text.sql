@@ -31,3 +31,4 @@ select row(1, 'a'), (1, null) is null, (null, null) is null, (1, null) is not nu
 select (id, name) = (1, 'Ana'), (id, name) <> (1, 'x'), (id, born) < (2, '2001-01-01'), (id, name) >= (4, 'a'), (id, name) is distinct from (4, null), (id, name) in ((1, 'Ana'), (4, 'z')) from people
 select (t.r).* from (select row(id, name) r from people) t
 select array[price, 1] = array[10.5, 1.0], array[rate] = array[1.000] from sales
+select right('hello', n), left('hello', n) from (values (-2147483648), (-2147483647), (2147483647)) t(n) order by n
