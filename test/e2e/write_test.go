@@ -199,3 +199,16 @@ func TestWritesThatCommitNothingLeaveNoFile(t *testing.T) {
 		t.Errorf("the spool holds %v, %v", dirs, err)
 	}
 }
+
+func TestOnConflictReturnsRowsInTheOrderSent(t *testing.T) {
+	t.Parallel()
+	admin := harness.StartGateway(t).Admin(t)
+	admin.Exec(t, "CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (2, 0), (7, 0)")
+	sent := []int{9, 2, 5, 7, 1, 8, 3}
+	rows, _ := admin.Conn.Query(t.Context(), // CollectRows returns the same error.
+		"INSERT INTO t SELECT unnest($1::int[]), 1 ON CONFLICT (id) DO UPDATE SET n = excluded.n RETURNING id", sent)
+	returned, err := pgx.CollectRows(rows, pgx.RowTo[int])
+	if err != nil || !slices.Equal(returned, sent) {
+		t.Errorf("sent %v, and got back %v, %v", sent, returned, err)
+	}
+}

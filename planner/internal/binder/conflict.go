@@ -88,7 +88,12 @@ func (w *writer) onConflict(clause *pg.OnConflictClause, rows plan.Relation, ret
 		first.Filter = &plan.Case{Whens: []plan.When{{Condition: insert.when, Result: constant(sqltype.Bool, true)}}, Else: update.when}
 		ranked = &plan.Select{From: join, Outputs: append(w.carry(join), firstWritten)}
 	}
-	return w.applyBranches(&plan.Select{From: ranked}, append(w.nullBranch(insert), repeat, insert, update), returning, nil, outer)
+	changes, err := w.applyBranches(&plan.Select{From: ranked}, append(w.nullBranch(insert), repeat, insert, update), returning, nil, outer)
+	if _, listed := rows.(*plan.Values); err == nil && (listed || len(returning) > 0) {
+		// Drivers pair returned rows with the rows that they sent by position.
+		changes.OrderBy = []plan.SortKey{{Expr: position.Column}}
+	}
+	return changes, err
 }
 
 // nullBranch inserts a row that breaks NOT NULL, so that it fails: PostgreSQL checks that before any conflict.

@@ -65,7 +65,7 @@ func (w *writer) returning(nodes []*pg.Node, written []*plan.Column, others []*r
 }
 
 // applyBranches gives each row to the first branch that takes it. The rows must hold the target's scan.
-func (w *writer) applyBranches(rows *plan.Select, branches []branch, returning []*pg.Node, others []*rangeItem, outer *scope) (plan.Relation, error) {
+func (w *writer) applyBranches(rows *plan.Select, branches []branch, returning []*pg.Node, others []*rangeItem, outer *scope) (*plan.Select, error) {
 	choice := &plan.Case{Else: integer(0)}
 	for i, branch := range branches {
 		number := integer(i + 1)
