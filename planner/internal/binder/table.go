@@ -96,7 +96,7 @@ func checkDeclarations(definition *pg.ColumnDef) error {
 	for _, node := range definition.Constraints {
 		count[node.GetConstraint().Contype]++
 	}
-	problem := ""
+	var problem string
 	switch {
 	case count[pg.ConstrType_CONSTR_NULL] > 0 && count[pg.ConstrType_CONSTR_NOTNULL] > 0:
 		problem = "conflicting NULL/NOT NULL declarations"
