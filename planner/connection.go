@@ -19,9 +19,6 @@ import (
 	"github.com/headgatedb/headgate/policy"
 )
 
-// maxNameBytes is the longest name that a statement can spell.
-const maxNameBytes = 63
-
 func (r *resolver) createConnection(ctx context.Context, create *ast.CreateConnection) (build, error) {
 	record := r.creatingInWorkspace(policy.Connection, create.Name, create.Existing, policy.CreateConnection)
 	if record == nil {
@@ -149,7 +146,7 @@ func (r *resolver) freeSecretName(connection, option string) string {
 		if attempt > 1 {
 			suffix += fmt.Sprint("_", attempt)
 		}
-		for len(string(stem)+suffix) > maxNameBytes {
+		for len(string(stem)+suffix) > sqltype.MaxNameBytes {
 			stem = stem[:len(stem)-1]
 		}
 		if _, taken := r.Txn.Lookup(r.Txn.Workspace(), policy.Secret, string(stem)+suffix); !taken {

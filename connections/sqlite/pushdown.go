@@ -80,7 +80,7 @@ func printAll(exprs []plan.Expr, printOne func(plan.Expr) string) []string {
 func (p *printer) operand(expr plan.Expr) string {
 	switch e := expr.(type) {
 	case *plan.Cast:
-		if e.To.Kind == sqltype.Int8 && isInteger(e.Arg.Type()) {
+		if e.To.Kind == sqltype.Int8 && e.Arg.Type().IsInteger() {
 			return p.operand(e.Arg)
 		}
 	case *plan.Const:
@@ -93,16 +93,12 @@ func (p *printer) operand(expr plan.Expr) string {
 	return p.refuse()
 }
 
-func isInteger(t sqltype.Type) bool {
-	return t.Kind == sqltype.Int2 || t.Kind == sqltype.Int4 || t.Kind == sqltype.Int8
-}
-
 func (p *printer) constant(c *plan.Const) string {
 	switch value := c.Value.(type) {
 	case nil:
 		return "NULL"
 	case int64:
-		if isInteger(c.Of) {
+		if c.Of.IsInteger() {
 			return strconv.FormatInt(value, 10)
 		}
 	case string:

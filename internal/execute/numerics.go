@@ -28,13 +28,7 @@ func needsMeasuring(t sqltype.Type) bool {
 
 // holdsNumeric reports whether a type is or contains a numeric that matches.
 func holdsNumeric(t sqltype.Type, match func(sqltype.Type) bool) bool {
-	switch t.Kind {
-	case sqltype.Numeric:
-		return match(t)
-	case sqltype.Array:
-		return holdsNumeric(*t.Elem, match)
-	}
-	return slices.ContainsFunc(t.Fields, func(field sqltype.Field) bool { return holdsNumeric(field.Type, match) })
+	return t.Holds(func(part sqltype.Type) bool { return part.Kind == sqltype.Numeric && match(part) })
 }
 
 func storedType(t sqltype.Type, measured sqltype.NumericExtent) sqltype.Type {

@@ -81,7 +81,7 @@ func (s fileStatistics) mayCompare(left plan.Expr, op string, right plan.Expr) b
 	}
 	lower, hasLower := compareBound(s.lowers[id], t, constant)
 	upper, hasUpper := compareBound(s.uppers[id], t, constant)
-	if nans, known := s.nans[id]; isFloat(t) && (!known || nans > 0) {
+	if nans, known := s.nans[id]; t.IsFloat() && (!known || nans > 0) {
 		hasUpper = false // NaN is greater than every number, and is in no bound
 	}
 	switch op {
@@ -111,22 +111,16 @@ func withoutExactCasts(e plan.Expr) plan.Expr {
 
 func isExactCast(from, to sqltype.Type) bool {
 	switch {
-	case isInteger(from) && isInteger(to):
+	case from.IsInteger() && to.IsInteger():
 		return from.Kind <= to.Kind
-	case (isInteger(from) || from.Kind == sqltype.Numeric) && to.Kind == sqltype.Numeric:
-		return to.Precision == 0 || isInteger(from) || from.Precision > 0 && to.Scale >= from.Scale
+	case (from.IsInteger() || from.Kind == sqltype.Numeric) && to.Kind == sqltype.Numeric:
+		return to.Precision == 0 || from.IsInteger() || from.Precision > 0 && to.Scale >= from.Scale
 	case isText(from) && isText(to):
 		return to.Length == 0
 	default:
 		return from.Kind == sqltype.Float4 && to.Kind == sqltype.Float8
 	}
 }
-
-func isInteger(t sqltype.Type) bool {
-	return t.Kind == sqltype.Int2 || t.Kind == sqltype.Int4 || t.Kind == sqltype.Int8
-}
-
-func isFloat(t sqltype.Type) bool { return t.Kind == sqltype.Float4 || t.Kind == sqltype.Float8 }
 
 // isText leaves out char(n), whose padding is stored but does not compare.
 func isText(t sqltype.Type) bool { return t.Kind == sqltype.Text || t.Kind == sqltype.Varchar }
@@ -138,11 +132,11 @@ func compareBound(bound []byte, t sqltype.Type, constant *plan.Const) (order int
 	switch {
 	case bound == nil:
 		return 0, false
-	case isInteger(t) && word:
+	case t.IsInteger() && word:
 		return compareExact(new(big.Rat).SetInt64(littleEndian(bound)), constant)
 	case t.IsDecimal() && len(bound) > 0:
 		return compareExact(decimalValue(bound, t.Scale), constant)
-	case isFloat(t) && isFloat(constant.Of) && word:
+	case t.IsFloat() && constant.Of.IsFloat() && word:
 		return compareFloat(bound, constant)
 	case t.Kind != constant.Of.Kind && (!isText(t) || !isText(constant.Of)):
 		return 0, false
@@ -163,7 +157,7 @@ func compareBound(bound []byte, t sqltype.Type, constant *plan.Const) (order int
 func compareExact(bound *big.Rat, constant *plan.Const) (order int, ok bool) {
 	switch value := constant.Value.(type) {
 	case int64:
-		return bound.Cmp(new(big.Rat).SetInt64(value)), isInteger(constant.Of)
+		return bound.Cmp(new(big.Rat).SetInt64(value)), constant.Of.IsInteger()
 	case string:
 		if number, ok := new(big.Rat).SetString(value); ok && constant.Of.Kind == sqltype.Numeric {
 			return bound.Cmp(number), true

@@ -12,7 +12,8 @@ import (
 	"github.com/headgatedb/headgate/internal/sqltype/numeric"
 )
 
-const maxNameBytes = 63
+// MaxNameBytes is the longest identifier, and the longest value of the type name.
+const MaxNameBytes = 63
 
 // applyModifiers fits a value of t's kind to t's length, scale or fraction. It takes a numeric as a numeric.Number.
 func applyModifiers(t Type, value Value, assignment bool) (Value, error) {
@@ -40,10 +41,10 @@ func boxed[T any](value T, err error) (Value, error) {
 }
 
 func clipName(name string) string {
-	if len(name) <= maxNameBytes {
+	if len(name) <= MaxNameBytes {
 		return name
 	}
-	end := maxNameBytes
+	end := MaxNameBytes
 	for end > 0 && !utf8.RuneStart(name[end]) {
 		end--
 	}

@@ -26,7 +26,7 @@ func ParseBinary(t Type, data []byte) (Value, error) {
 	case Unknown, Text, Varchar, Char, JSON:
 		return ParseText(t, string(data), nil)
 	case Name:
-		if len(data) > maxNameBytes {
+		if len(data) > MaxNameBytes {
 			return nil, sqlerr.New(pgerrcode.NameTooLong, "identifier too long")
 		}
 		return ParseText(t, string(data), nil)

@@ -91,6 +91,23 @@ func (t Type) IsDecimal() bool {
 	return t.Kind == Numeric && t.Precision > 0 && t.Precision <= MaxPrecision
 }
 
+// IsInteger reports whether t is smallint, integer or bigint.
+func (t Type) IsInteger() bool { return t.Kind == Int2 || t.Kind == Int4 || t.Kind == Int8 }
+
+// IsFloat reports whether t is real or double precision.
+func (t Type) IsFloat() bool { return t.Kind.isFloat() }
+
+// Holds reports whether t, or an element or field of it at any depth, passes a test.
+func (t Type) Holds(test func(Type) bool) bool {
+	return test(t) || (t.Elem != nil && t.Elem.Holds(test)) ||
+		slices.ContainsFunc(t.Fields, func(field Field) bool { return field.Type.Holds(test) })
+}
+
+// HoldsKind reports whether t is or contains one of some kinds.
+func (t Type) HoldsKind(kinds ...Kind) bool {
+	return t.Holds(func(part Type) bool { return slices.Contains(kinds, part.Kind) })
+}
+
 // IsString reports whether t is one of the character types.
 func (t Type) IsString() bool {
 	return t.Kind == Text || t.Kind == Varchar || t.Kind == Char || t.Kind == Name

@@ -13,7 +13,7 @@ func init() {
 	functions = slices.Concat(functions, textFunctions, patternFunctions, jsonFunctions, dateTimeFunctions)
 }
 
-// Query streams the rows of a bound tree. It ends as Run does.
+// Query streams the rows of a bound tree. When ctx ends, so does the query, with the context's cause as its error.
 func (e *Engine) Query(ctx context.Context, q engine.Query) (engine.Rows, error) {
 	sql, err := dialect.Print(q)
 	if err != nil {

@@ -39,13 +39,9 @@ type rows struct {
 	result     *capi.Result
 }
 
-// Run streams the result of one SELECT, which a printer must have written: users' text never comes here.
+// run streams the result of one SELECT, which a printer must have written: users' text never comes here.
 // Each column must have the engine's type for the one asked; with no types, only rows are counted.
 // When ctx ends, so does the query, with the context's cause as its error.
-func (e *Engine) Run(ctx context.Context, sql string, types []sqltype.Type) (engine.Rows, error) {
-	return e.run(ctx, sql, types, false)
-}
-
 func (e *Engine) run(ctx context.Context, sql string, types []sqltype.Type, anyOrder bool) (engine.Rows, error) {
 	r := &rows{engine: e, batch: sqltype.NewBatch(types)}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)

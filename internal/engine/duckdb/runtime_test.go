@@ -37,7 +37,7 @@ func startEngine(t testing.TB, config Config) *Engine {
 
 // runTexts returns the first column of every row as text.
 func runTexts(ctx context.Context, e *Engine, sql string, types ...sqltype.Type) ([]string, error) {
-	result, err := e.Run(ctx, sql, types)
+	result, err := e.run(ctx, sql, types, false)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func TestRunRefusesOtherColumnTypes(t *testing.T) {
 }
 
 func TestRunStreamsAResultWithoutEnd(t *testing.T) {
-	result, err := startEngine(t, Config{MemoryLimit: 64 << 20}).Run(t.Context(), endlessRows, oneBigint)
+	result, err := startEngine(t, Config{MemoryLimit: 64 << 20}).run(t.Context(), endlessRows, oneBigint, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -173,7 +173,7 @@ func TestAQueryEndsWithItsContext(t *testing.T) {
 		}
 	}
 	ctx, cancel := context.WithCancelCause(t.Context())
-	result, err := e.Run(ctx, endlessRows, oneBigint)
+	result, err := e.run(ctx, endlessRows, oneBigint, false)
 	cancel(cause)
 	if err != nil {
 		t.Fatal(err)

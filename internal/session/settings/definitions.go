@@ -10,18 +10,18 @@ import (
 
 // The settings that code elsewhere reads or writes by name.
 const (
-	ApplicationName     = "application_name"
-	IdempotencyKey      = "headgate.idempotency_key"
-	Tags                = "headgate.tags"
-	TransactionReadOnly = "transaction_read_only"
+	ApplicationName = "application_name"
+	IdempotencyKey  = "headgate.idempotency_key"
+	Tags            = "headgate.tags"
 
-	clientMinMessages = "client_min_messages"
-	dateStyle         = "DateStyle"
-	defaultReadOnly   = "default_transaction_read_only"
-	searchPath        = "search_path"
-	sessionUser       = "session_authorization"
-	statementTimeout  = "statement_timeout"
-	timeZone          = "TimeZone"
+	clientMinMessages   = "client_min_messages"
+	dateStyle           = "DateStyle"
+	defaultReadOnly     = "default_transaction_read_only"
+	searchPath          = "search_path"
+	sessionUser         = "session_authorization"
+	statementTimeout    = "statement_timeout"
+	transactionReadOnly = "transaction_read_only"
+	timeZone            = "TimeZone"
 )
 
 // ServerVersion is the PostgreSQL release that the gateway answers as.
@@ -72,7 +72,7 @@ var definitions = []definition{
 	{name: "synchronous_commit", initial: "on", accept: onlyBool("on")},
 	{name: timeZone, initial: "UTC", reported: true, accept: acceptZone},
 	{name: "transaction_isolation", initial: isolationLevel, accept: acceptIsolation},
-	{name: TransactionReadOnly, initial: "off", accept: acceptBool},
+	{name: transactionReadOnly, initial: "off", accept: acceptBool},
 	{name: "transaction_timeout", initial: "0", accept: acceptNoTimeout},
 }
 

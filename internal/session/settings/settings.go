@@ -89,7 +89,7 @@ func (s *Settings) Set(name string, values []string, local bool) error {
 			return err
 		}
 	}
-	if local || setting.name == TransactionReadOnly {
+	if local || setting.name == transactionReadOnly {
 		s.local[setting.name] = value
 		return nil
 	}
@@ -100,12 +100,12 @@ func (s *Settings) Set(name string, values []string, local bool) error {
 
 // ResetAll returns every setting to what it was at login, except the transaction's mode.
 func (s *Settings) ResetAll() {
-	maps.DeleteFunc(s.local, func(name, _ string) bool { return name != TransactionReadOnly })
+	maps.DeleteFunc(s.local, func(name, _ string) bool { return name != transactionReadOnly })
 	maps.Copy(s.pending, s.defaults)
 }
 
 // StartTransaction gives a new transaction the session's default mode.
-func (s *Settings) StartTransaction() { s.local[TransactionReadOnly] = s.Get(defaultReadOnly) }
+func (s *Settings) StartTransaction() { s.local[transactionReadOnly] = s.Get(defaultReadOnly) }
 
 // EndTransaction keeps or undoes the transaction's changes.
 func (s *Settings) EndTransaction(committed bool) {
@@ -191,7 +191,7 @@ func (s *Settings) SearchPath(user string) []string {
 }
 
 // ReadOnly reports whether the transaction is read-only.
-func (s *Settings) ReadOnly() bool { return s.Get(TransactionReadOnly) == "on" }
+func (s *Settings) ReadOnly() bool { return s.Get(transactionReadOnly) == "on" }
 
 // Shows reports whether the client wants notices of a severity.
 func (s *Settings) Shows(severity string) bool {

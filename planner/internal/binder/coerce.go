@@ -70,7 +70,7 @@ func (b *Binder) coerce(expr plan.Expr, to sqltype.Type) (plan.Expr, error) {
 	if baseType(from).Equal(to) {
 		return expr, nil
 	}
-	if _, isConstant := expr.(*plan.Const); !isConstant && to.Kind == sqltype.Numeric && isInteger(from) {
+	if _, isConstant := expr.(*plan.Const); !isConstant && to.Kind == sqltype.Numeric && from.IsInteger() {
 		to = decimalType(integerDigits[from.Kind], 0, sqltype.Computed)
 	}
 	converted, err := b.convert(expr, to, false)

@@ -58,7 +58,7 @@ func (b *Binder) narrow(c *plan.Const, to sqltype.Type) *plan.Const {
 	case to.Kind == sqltype.Varchar && from.Kind == sqltype.Text:
 		return constant(sqltype.Varchar, c.Value)
 	case to.Kind == sqltype.Numeric && from.Kind == sqltype.Numeric,
-		isInteger(to) && (isInteger(from) || from.Kind == sqltype.Numeric),
+		to.IsInteger() && (from.IsInteger() || from.Kind == sqltype.Numeric),
 		to.Kind == sqltype.Float4 && from.Kind == sqltype.Float8,
 		to.Kind == sqltype.Date && from.Kind == sqltype.Timestamp:
 	default:
@@ -92,7 +92,7 @@ func comparisonType(op string, left, right sqltype.Type) (sqltype.Type, error) {
 	}
 	t, ok := comparableAs(left, right)
 	switch {
-	case !ok || holds(t, sqltype.JSON):
+	case !ok || t.HoldsKind(sqltype.JSON):
 		return t, undefinedOperator(op, []sqltype.Type{left, right})
 	case op != plan.Equal && op != plan.NotEqual:
 		return t, checkOrdering(t)

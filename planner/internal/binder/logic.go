@@ -136,7 +136,7 @@ func (b *Binder) nullIf(left, right plan.Expr) (plan.Expr, error) {
 	}
 	// PostgreSQL compares across types within these families, so the first argument keeps its own.
 	own := left.Type()
-	keeps := (isInteger(own) && isInteger(t)) || own.Kind == sqltype.Float4 || categoryOf(own) == dateTimes || own.Kind == sqltype.Name
+	keeps := (own.IsInteger() && t.IsInteger()) || own.Kind == sqltype.Float4 || categoryOf(own) == dateTimes || own.Kind == sqltype.Name
 	if !keeps {
 		if left, err = b.coerce(left, t); err != nil {
 			return nil, err

@@ -1,7 +1,6 @@
 package binder
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/jackc/pgerrcode"
@@ -42,10 +41,6 @@ var preferred = map[sqltype.Kind]bool{
 
 func categoryOf(t sqltype.Type) category { return categories[t.Kind] }
 
-func isInteger(t sqltype.Type) bool {
-	return t.Kind == sqltype.Int2 || t.Kind == sqltype.Int4 || t.Kind == sqltype.Int8
-}
-
 // baseType returns a type without its modifiers. A numeric becomes one that is held as text.
 func baseType(t sqltype.Type) sqltype.Type {
 	switch t.Kind {
@@ -81,14 +76,8 @@ func typeLabel(t sqltype.Type) string {
 	return baseType(t).String()
 }
 
-// holds reports whether t is of a kind, or has an element or field of it.
-func holds(t sqltype.Type, kind sqltype.Kind) bool {
-	return t.Kind == kind || (t.Elem != nil && holds(*t.Elem, kind)) ||
-		slices.ContainsFunc(t.Fields, func(field sqltype.Field) bool { return holds(field.Type, kind) })
-}
-
 func checkEquality(t sqltype.Type) error {
-	if holds(t, sqltype.JSON) {
+	if t.HoldsKind(sqltype.JSON) {
 		return sqlerr.New(pgerrcode.UndefinedFunction, "could not identify an equality operator for type %s", typeLabel(t)).
 			WithHint("Cast it to jsonb or text.")
 	}
@@ -97,10 +86,10 @@ func checkEquality(t sqltype.Type) error {
 
 func checkOrdering(t sqltype.Type) error {
 	switch {
-	case holds(t, sqltype.JSON):
+	case t.HoldsKind(sqltype.JSON):
 		return sqlerr.New(pgerrcode.UndefinedFunction, "could not identify an ordering operator for type %s", typeLabel(t)).
 			WithHint("Cast it to text.")
-	case holds(t, sqltype.JSONB):
+	case t.HoldsKind(sqltype.JSONB):
 		return sqlerr.Unsupported("ordering by jsonb").WithHint("Cast it to text, or extract a value with ->>.")
 	}
 	return nil

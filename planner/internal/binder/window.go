@@ -153,7 +153,7 @@ func (b *Binder) rangeOffset(offset plan.Expr, order []plan.SortKey) (plan.Expr,
 	}
 	key, want := order[0].Expr.Type(), sqltype.Type{}
 	switch {
-	case isInteger(key):
+	case key.IsInteger():
 		want = sqltype.Of(sqltype.Int8)
 	case key.IsDecimal():
 		want = plainNumeric

@@ -9,10 +9,10 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"github.com/headgatedb/headgate/internal/sqlerr"
+	"github.com/headgatedb/headgate/internal/sqltype"
 )
 
 const (
-	maxIdentifierBytes = 63
 	// maxLexemes bounds the memory of the scanner and the grammar, which allocate for each token.
 	maxLexemes = 5_000_000
 )
@@ -133,16 +133,16 @@ func invalidEncoding() *sqlerr.Error {
 // checkIdentifiers refuses the names that the grammar would cut, since two could then become one.
 func checkIdentifiers(sql string, tokens []token) *sqlerr.Error {
 	for _, t := range tokens {
-		if !t.isIdentifier() || t.end-t.start <= maxIdentifierBytes {
+		if !t.isIdentifier() || t.end-t.start <= sqltype.MaxNameBytes {
 			continue
 		}
 		name, err := decodeIdentifier(t, sql[t.start:t.end])
 		if err != nil {
 			return err.At(t.start)
 		}
-		if len(name) > maxIdentifierBytes {
+		if len(name) > sqltype.MaxNameBytes {
 			return sqlerr.New(pgerrcode.NameTooLong, "identifier is %d bytes long", len(name)).
-				WithHint("A name has at most %d bytes. Text values go in single quotes.", maxIdentifierBytes).At(t.start)
+				WithHint("A name has at most %d bytes. Text values go in single quotes.", sqltype.MaxNameBytes).At(t.start)
 		}
 	}
 	return nil

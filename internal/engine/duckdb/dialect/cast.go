@@ -24,7 +24,7 @@ func (p *printer) castExpr(cast *plan.Cast) string {
 }
 
 func (p *printer) castArgument(cast *plan.Cast) plan.Expr {
-	if cast.To.IsDecimal() || isInteger(cast.To) || isFloat(cast.To) {
+	if cast.To.IsDecimal() || cast.To.IsInteger() || cast.To.IsFloat() {
 		return p.byValue(cast.Arg)
 	}
 	return cast.Arg
@@ -43,13 +43,13 @@ func (p *printer) cast(sql string, c conversion) string {
 		})
 	case to.IsString():
 		return p.fitString(p.castToText(sql, c), c)
-	case to.Equal(plainNumeric) && (from.Kind == sqltype.Numeric || isInteger(from)):
+	case to.Equal(plainNumeric) && (from.Kind == sqltype.Numeric || from.IsInteger()):
 		return p.toText(sql, from)
 	case from.Kind == to.Kind && to.Kind != sqltype.Numeric && to.Fraction == nil, to.Kind == sqltype.JSON && from.Kind == sqltype.JSONB:
 		return sql
 	case alwaysExact(from, to):
 		return as(sql, to)
-	case from.IsDecimal() && isFloat(to):
+	case from.IsDecimal() && to.IsFloat():
 		// The engine divides in floating point, which rounds twice.
 		return as(as(sql, textType), to)
 	case hasDate(from) && hasDate(to) && to.Fraction == nil && p.zone == "UTC":
@@ -82,14 +82,14 @@ func (p *printer) typeLiteral(t sqltype.Type) string {
 func alwaysExact(from, to sqltype.Type) bool {
 	fromWhole, fromScale, fixed := digitsOf(from)
 	switch {
-	case isInteger(to):
-		return from.Kind == sqltype.Bool || (isInteger(from) && fromWhole <= integerDigits[to.Kind])
+	case to.IsInteger():
+		return from.Kind == sqltype.Bool || (from.IsInteger() && fromWhole <= integerDigits[to.Kind])
 	case to.IsDecimal():
 		return fixed && fromWhole <= to.Precision-to.Scale && fromScale <= to.Scale
 	case to.Kind == sqltype.Float8:
-		return isInteger(from) || from.Kind == sqltype.Float4 || (fixed && fromWhole+fromScale <= float8Digits)
+		return from.IsInteger() || from.Kind == sqltype.Float4 || (fixed && fromWhole+fromScale <= float8Digits)
 	case to.Kind == sqltype.Float4, to.Kind == sqltype.Bool:
-		return isInteger(from)
+		return from.IsInteger()
 	case to.Kind == sqltype.Date:
 		return from.Kind == sqltype.Timestamp
 	}
@@ -103,11 +103,11 @@ func attemptedCast(from, to sqltype.Type) string {
 	switch {
 	case to.IsDecimal() && fixed && fromScale > to.Scale && to.Form == sqltype.Padded:
 		return fmt.Sprintf("CASE WHEN CAST(trunc($1, %d) AS %s) = $1 THEN %s END", to.Scale, engineType(from), try)
-	case to.IsDecimal() && fixed, isInteger(to) && (fixed || isFloat(from)):
+	case to.IsDecimal() && fixed, to.IsInteger() && (fixed || from.IsFloat()):
 		return try
 	case to.Kind == sqltype.Float4 && from.Kind == sqltype.Float8:
 		return "nullif(" + try + ", 0)"
-	case isInteger(to) && (from.IsString() || isTextNumeric(from)):
+	case to.IsInteger() && (from.IsString() || isTextNumeric(from)):
 		return `CASE WHEN regexp_full_match($1, '-?[0-9]+') THEN ` + try + " END"
 	case to.IsDecimal() && (from.IsString() || isTextNumeric(from)):
 		return fmt.Sprintf(`CASE WHEN regexp_full_match($1, '-?[0-9]+(\.[0-9]{0,%d}0*)?') THEN %s END`, to.Scale, try)
@@ -130,7 +130,7 @@ func (p *printer) castToText(sql string, c conversion) string {
 		return call("rtrim", sql, "' '")
 	case c.from.IsString():
 		return sql
-	case holdsKind(c.from, sqltype.TimestampTZ) && p.zone != "UTC":
+	case c.from.HoldsKind(sqltype.TimestampTZ) && p.zone != "UTC":
 		return p.convert(sql, conversion{from: c.from, to: textType}, quote(p.zone))
 	}
 	return p.toText(sql, c.from)
@@ -138,7 +138,6 @@ func (p *printer) castToText(sql string, c conversion) string {
 
 // fitString applies the length of a string type.
 func (p *printer) fitString(sql string, c conversion) string {
-	const maxNameBytes = 63
 	if c.to.Length == 0 && c.to.Kind != sqltype.Name {
 		return sql
 	}
@@ -146,7 +145,7 @@ func (p *printer) fitString(sql string, c conversion) string {
 		fits, fitted := fmt.Sprintf("length(%s) <= %d", text, c.to.Length), text
 		switch c.to.Kind {
 		case sqltype.Name:
-			fits = fmt.Sprintf("strlen(%s) <= %d", text, maxNameBytes)
+			fits = fmt.Sprintf("strlen(%s) <= %d", text, sqltype.MaxNameBytes)
 		case sqltype.Char:
 			fitted = fmt.Sprintf("rpad(%s, %d, ' ')", text, c.to.Length)
 		}

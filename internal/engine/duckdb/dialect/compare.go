@@ -10,7 +10,7 @@ import (
 
 // needsKey reports whether the engine would compare values of a type otherwise than PostgreSQL does.
 func needsKey(t sqltype.Type) bool {
-	return holds(t, isTextNumeric) || holdsKind(t, sqltype.Char, sqltype.JSONB, sqltype.Interval)
+	return t.Holds(isTextNumeric) || t.HoldsKind(sqltype.Char, sqltype.JSONB, sqltype.Interval)
 }
 
 // key prints what a value is compared, grouped and sorted by.
@@ -111,9 +111,9 @@ func (p *printer) identical(c *plan.Call) string {
 	args, t := p.exprs(c.Args), c.Args[0].Type()
 	other := c.Args[1].Type()
 	switch {
-	case isFloat(t):
+	case t.IsFloat():
 		return p.fill("($1 IS NOT DISTINCT FROM $2 AND ($1 IS DISTINCT FROM 0 OR signbit($1) = signbit($2)))", args...)
-	case holdsKind(t, sqltype.Float4, sqltype.Float8, sqltype.Interval) || engineType(t) != engineType(other):
+	case t.HoldsKind(sqltype.Float4, sqltype.Float8, sqltype.Interval) || engineType(t) != engineType(other):
 		args = []string{p.toText(args[0], t), p.toText(args[1], other)}
 	}
 	return "(" + args[0] + " IS NOT DISTINCT FROM " + args[1] + ")"
@@ -131,7 +131,7 @@ func (p *printer) nullIf(c *plan.Call) string {
 // extreme prints GREATEST or LEAST. Of equal values the first wins.
 func (p *printer) extreme(c *plan.Call) string {
 	args := p.exprs(c.Args)
-	if !needsKey(c.Returns) && !isNested(c.Returns) && !isFloat(c.Returns) {
+	if !needsKey(c.Returns) && !isNested(c.Returns) && !c.Returns.IsFloat() {
 		return call(c.Func, args...)
 	}
 	beats := map[string]string{"greatest": " > ", "least": " < "}[c.Func]

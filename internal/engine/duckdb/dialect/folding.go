@@ -65,7 +65,7 @@ func foldsToTime(expr plan.Expr) bool {
 	if c, ok := expr.(*plan.Const); ok && c.Value == nil {
 		return false
 	}
-	folds := holdsKind(expr.Type(), sqltype.Interval) || hasDate(expr.Type())
+	folds := expr.Type().HoldsKind(sqltype.Interval) || hasDate(expr.Type())
 	plan.WalkExpr(expr, func(part plan.Expr) bool {
 		switch part.(type) {
 		case *plan.Column, *plan.Subquery, *plan.Aggregate:
@@ -81,7 +81,7 @@ func (p *printer) folded(expr plan.Expr) string {
 	p.folding = true
 	sql := p.expr(expr)
 	p.folding = false
-	if holdsKind(expr.Type(), sqltype.Interval) && !p.intervals.admit(expr, sql) {
+	if expr.Type().HoldsKind(sqltype.Interval) && !p.intervals.admit(expr, sql) {
 		return unfoldable(sql)
 	}
 	return sql

@@ -16,7 +16,7 @@ func digitsOf(t sqltype.Type) (whole, scale int, fixed bool) {
 	if t.IsDecimal() {
 		return t.Precision - t.Scale, t.Scale, true
 	}
-	return integerDigits[t.Kind], 0, isInteger(t)
+	return integerDigits[t.Kind], 0, t.IsInteger()
 }
 
 // commonDecimal returns the decimal that holds every value of several types, if there is one.

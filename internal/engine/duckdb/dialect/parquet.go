@@ -128,7 +128,7 @@ func storedType(t sqltype.Type) string {
 
 // fromStored turns what was read as storedType into the column's engine type.
 func (p *printer) fromStored(sql string, t sqltype.Type) string {
-	if holdsKind(t, sqltype.Struct) {
+	if t.HoldsKind(sqltype.Struct) {
 		sql = as(sql, withIntervalsAsText(t))
 	}
 	return p.parseIntervals(sql, t)
@@ -150,7 +150,7 @@ func withIntervalsAsText(t sqltype.Type) sqltype.Type {
 
 func (p *printer) parseIntervals(sql string, t sqltype.Type) string {
 	switch {
-	case !holdsKind(t, sqltype.Interval):
+	case !t.HoldsKind(sqltype.Interval):
 		return sql
 	case isNested(t):
 		return p.mapMembers(sql, t, func(member string, i int) string { return p.parseIntervals(member, memberType(t, i)) })

@@ -64,10 +64,10 @@ func mayOverflow(from, to sqltype.Type) bool {
 	switch {
 	case to.IsString():
 		return to.Length > 0 && (from.Length == 0 || from.Length > to.Length)
-	case isFloat(to):
+	case to.IsFloat():
 		return from.Kind == sqltype.Float8 || isTextNumeric(from)
 	}
-	return (isInteger(to) || to.Kind == sqltype.OID || to.Precision > 0) && !alwaysExact(from, to)
+	return (to.IsInteger() || to.Kind == sqltype.OID || to.Precision > 0) && !alwaysExact(from, to)
 }
 
 // mayChange reports whether an assignment can round or cut a value of one scalar type to make it another.
@@ -83,7 +83,7 @@ func mayChange(from, to sqltype.Type) bool {
 	case sqltype.Float8:
 		return from.Kind != sqltype.Float4 && (!fixed || whole+scale > float8Digits)
 	case sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.Numeric:
-		return isFloat(from) || (from.Kind == sqltype.Numeric && mayOverflow(from, to))
+		return from.IsFloat() || (from.Kind == sqltype.Numeric && mayOverflow(from, to))
 	case sqltype.Date, sqltype.Time, sqltype.Timestamp, sqltype.TimestampTZ:
 		coarser := to.Fraction != nil && (from.Fraction == nil || *from.Fraction > *to.Fraction)
 		return from.Kind != sqltype.Date && (coarser || (from.Kind != to.Kind && to.Kind != sqltype.TimestampTZ))
@@ -95,13 +95,13 @@ func mayChange(from, to sqltype.Type) bool {
 // Between floats and numerics, a float is the number that it prints as.
 func (p *printer) castUnchanged(value string, c conversion) string {
 	from, to := c.from, c.to
-	if to.Kind == sqltype.Numeric && isFloat(from) {
+	if to.Kind == sqltype.Numeric && from.IsFloat() {
 		value, from = p.toText(value, from), textType
 	}
-	if to.Kind == sqltype.Numeric || (isInteger(to) && from.Kind == sqltype.Numeric) {
+	if to.Kind == sqltype.Numeric || (to.IsInteger() && from.Kind == sqltype.Numeric) {
 		// A Padded decimal never rounds.
 		exact := to
-		if isInteger(to) {
+		if to.IsInteger() {
 			exact = sqltype.Decimal(integerDigits[to.Kind], 0)
 		}
 		if exact.Precision > 0 {
@@ -144,7 +144,7 @@ func (a assignment) refusal(value string, c conversion) string {
 	case hasDate(to) || to.Kind == sqltype.Time:
 		code = pgerrcode.DatetimeFieldOverflow
 	case a.unchanged || c.to.Form == sqltype.Padded:
-	case isInteger(to):
+	case to.IsInteger():
 		problem = quote(to.String() + " out of range")
 	case to.Kind == sqltype.Numeric:
 		problem = quote("numeric field overflow")
@@ -152,7 +152,7 @@ func (a assignment) refusal(value string, c conversion) string {
 	refuse := func(code, problem string) string {
 		return call("hg_error", quote(code), call("concat", problem, quote(" in column "+a.table+"."+a.column)), a.detail(), quote(hint))
 	}
-	if isInteger(to) && isTextNumeric(c.from) {
+	if to.IsInteger() && isTextNumeric(c.from) {
 		special := refuse(pgerrcode.FeatureNotSupported, call("concat", quote("cannot convert "), value, quote(" to "+to.String())))
 		return "CASE WHEN " + value + " IN ('NaN', 'Infinity', '-Infinity') THEN " + special + " ELSE " + refuse(code, problem) + " END"
 	}

@@ -2,7 +2,6 @@ package dialect
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/headgatedb/headgate/internal/sqltype"
@@ -54,23 +53,9 @@ func structOf(fields []string) string {
 // as prints the engine's own cast, which is right only where the value is known to fit.
 func as(sql string, t sqltype.Type) string { return "CAST(" + sql + " AS " + engineType(t) + ")" }
 
-func isInteger(t sqltype.Type) bool { return integerDigits[t.Kind] > 0 }
-
-func isFloat(t sqltype.Type) bool { return t.Kind == sqltype.Float4 || t.Kind == sqltype.Float8 }
-
 func isTextNumeric(t sqltype.Type) bool { return t.Kind == sqltype.Numeric && !t.IsDecimal() }
 
 func isNested(t sqltype.Type) bool { return t.Kind == sqltype.Array || t.Kind == sqltype.Struct }
-
-// holds reports whether t, or an element or field of it, passes a test.
-func holds(t sqltype.Type, test func(sqltype.Type) bool) bool {
-	return test(t) || (t.Elem != nil && holds(*t.Elem, test)) ||
-		slices.ContainsFunc(t.Fields, func(field sqltype.Field) bool { return holds(field.Type, test) })
-}
-
-func holdsKind(t sqltype.Type, kinds ...sqltype.Kind) bool {
-	return holds(t, func(part sqltype.Type) bool { return slices.Contains(kinds, part.Kind) })
-}
 
 // memberType returns the type of an array's elements, or of a struct's field.
 func memberType(t sqltype.Type, i int) sqltype.Type {
